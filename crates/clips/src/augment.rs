@@ -1,0 +1,80 @@
+use crate::Result;
+use crate::error::check_setting;
+use crate::timeline::Timeline;
+use nalgebra::{Matrix3, Rotation3, Vector3};
+use ndarray::Array3;
+use rand::{Rng, RngExt};
+use rand_distr::StandardNormal;
+use serde::{Deserialize, Serialize};
+use std::f32::consts::PI;
+
+/// How far training inputs may stray from their clip. The default is not at all.
+///
+/// One rotation, scale and shift serve a whole clip. Lengths are in body heights.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Augmentation {
+    /// The largest share of the clip cut from each end.
+    pub trim: f32,
+    /// Time is raised to a power between e^-`time_warp` and e^`time_warp`.
+    pub time_warp: f32,
+    /// The largest turn about the vertical axis, in radians.
+    pub yaw: f32,
+    /// The largest turn about the left-right axis, in radians.
+    pub pitch: f32,
+    /// The largest turn about the viewing axis, in radians.
+    pub roll: f32,
+    /// Each axis is scaled by 1 ± up to this.
+    pub scale: f32,
+    /// The standard deviation of the clip's shift along each axis.
+    pub shift: f32,
+    /// The standard deviation of the noise on each coordinate.
+    pub jitter: f32,
+}
+
+impl Augmentation {
+    /// Refuses settings that would destroy a clip.
+    pub fn validate(&self) -> Result<()> {
+        let limits = [
+            ("trim", self.trim, 0.45),
+            ("time_warp", self.time_warp, 2.0),
+            ("yaw", self.yaw, PI),
+            ("pitch", self.pitch, PI),
+            ("roll", self.roll, PI),
+            ("scale", self.scale, 0.9),
+            ("shift", self.shift, 10.0),
+            ("jitter", self.jitter, 1.0),
+        ];
+        limits.into_iter().try_for_each(|(key, value, most)| check_setting(key, value, 0.0..=most))
+    }
+
+    pub(crate) fn timeline(&self, rng: &mut impl Rng) -> Timeline {
+        let mut cut = || f64::from(self.trim) * rng.random::<f64>();
+        let (start, end) = (cut(), 1.0 - cut());
+        Timeline { start, end, power: f64::from(up_to(self.time_warp, rng)).exp() }
+    }
+
+    pub(crate) fn deform(&self, input: &mut Array3<f32>, rng: &mut impl Rng) {
+        let [pitch, yaw, roll] = [self.pitch, self.yaw, self.roll].map(|most| up_to(most, rng));
+        let scales = Vector3::from_fn(|_, _| 1.0 + up_to(self.scale, rng));
+        let linear =
+            Matrix3::from_diagonal(&scales) * Rotation3::from_euler_angles(pitch, yaw, roll);
+        let shift = noise(self.shift, rng);
+        for mut point in input.rows_mut() {
+            let moved = linear * Vector3::new(point[0], point[1], point[2]) + shift;
+            let moved = moved + noise(self.jitter, rng);
+            [point[0], point[1], point[2]] = moved.into();
+        }
+    }
+}
+
+fn up_to(most: f32, rng: &mut impl Rng) -> f32 {
+    most * rng.random_range(-1.0..=1.0)
+}
+
+fn noise(deviation: f32, rng: &mut impl Rng) -> Vector3<f32> {
+    if deviation == 0.0 {
+        return Vector3::zeros();
+    }
+    Vector3::from_fn(|_, _| deviation * rng.sample::<f32, _>(StandardNormal))
+}

@@ -1,0 +1,23 @@
+//! Segment sampling: which frames of a clip an input shows.
+
+/// The stretch of a clip that an input covers, and its pace.
+#[derive(Clone, Copy, Debug)]
+pub struct Timeline {
+    /// Shares of the clip's length.
+    pub start: f64,
+    pub end: f64,
+    /// Time is raised to this power, so above 1 the action starts slowly and ends fast.
+    pub power: f64,
+}
+
+impl Timeline {
+    pub const WHOLE: Self = Self { start: 0.0, end: 1.0, power: 1.0 };
+
+    /// The frame that lies `within` (0 to 1) one of `segments` equal segments.
+    pub fn frame(&self, frames: usize, segment: usize, within: f64, segments: usize) -> usize {
+        let time = ((segment as f64 + within) / segments as f64).powf(self.power);
+        let position = (self.start + time * (self.end - self.start)) * frames as f64;
+        // The nudge keeps an exact frame boundary from being rounded to the frame before.
+        ((position + 1e-9) as usize).min(frames - 1)
+    }
+}

@@ -1,0 +1,112 @@
+//! `clips.csv`, as spreadsheets save it.
+
+use crate::error::At;
+use crate::files::read_text;
+use crate::formats::Frames;
+use crate::scene::Scene;
+use crate::{Entry, Part, Problem, Result, Source};
+use csv::{ReaderBuilder, StringRecord, Trim};
+use std::collections::HashMap;
+use std::path::Path;
+
+const COLUMNS: [&str; 6] = ["path", "label", "subject", "split", "start", "end"];
+
+/// Where each of [`COLUMNS`] stands.
+type Header = [Option<usize>; 6];
+
+pub fn list(path: &Path, folder: &Path, scene: Scene) -> Result<Vec<Entry>> {
+    let text = read_text(path)?;
+    let help = "the header row needs `path` and `label`, and may add subject, split, start and end";
+    let (header, rows) = (b",;\t|".iter())
+        .find_map(|&delimiter| header_and_rows(&text, delimiter))
+        .ok_or_else(|| Problem::fixable("no header row found", help))
+        .at(path)?;
+
+    let mut table = Table { folder, scene, lines: HashMap::new(), spellings: HashMap::new() };
+    let mut entries: Vec<Entry> = Vec::new();
+    for row in rows.iter().filter(|row| row.iter().any(|cell| !cell.is_empty())) {
+        let line = row.position().map_or(0, |position| position.line());
+        let cells = header.map(|column| row.get(column?).filter(|cell| !cell.is_empty()));
+        let entry = table.entry(cells, line).and_then(|entry| match entries.first() {
+            Some(first) => filled_alike(first, entry),
+            None => Ok(entry),
+        });
+        entries
+            .push(entry.map_err(|what| Problem::Invalid(format!("line {line}: {what}"))).at(path)?);
+    }
+    Ok(entries)
+}
+
+/// The first row that names a path and a label, and the rows below it. A title may stand above.
+fn header_and_rows(text: &str, delimiter: u8) -> Option<(Header, Vec<StringRecord>)> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
+    // Flexible rows of valid UTF-8 in memory cannot fail to be read.
+    let mut rows = builder.from_reader(text.as_bytes()).into_records().flatten();
+    let header = rows.find_map(|row| {
+        let header = COLUMNS.map(|name| row.iter().position(|c| c.eq_ignore_ascii_case(name)));
+        (header[0].is_some() && header[1].is_some()).then_some(header)
+    })?;
+    Some((header, rows.collect()))
+}
+
+struct Table<'a> {
+    folder: &'a Path,
+    scene: Scene,
+    /// The line of each clip so far.
+    lines: HashMap<(std::path::PathBuf, usize, Option<usize>), u64>,
+    /// The first spelling of each label and subject: `Wave` and `wave` are one.
+    spellings: HashMap<(&'static str, String), String>,
+}
+
+impl Table<'_> {
+    fn entry(&mut self, cells: [Option<&str>; 6], line: u64) -> std::result::Result<Entry, String> {
+        let [path, label, subject, split, start, end] = cells;
+        let listed = path.ok_or("the path is empty")?;
+        let path = self.folder.join(listed.replace('\\', "/"));
+        if !path.exists() {
+            return Err(format!("{} does not exist", path.display()));
+        }
+        let frames = Frames { start: frame(start)?.unwrap_or(0), end: frame(end)? };
+        if let Some(first) = self.lines.insert((path.clone(), frames.start, frames.end), line) {
+            return Err(format!("{listed} is already on line {first}"));
+        }
+        Ok(Entry {
+            source: Source::recorded(path, frames, self.scene),
+            label: self.spelling("label", label.ok_or("the label is empty")?),
+            subject: subject.map(|subject| self.spelling("subject", subject)),
+            part: split.map(part).transpose()?,
+        })
+    }
+
+    fn spelling(&mut self, column: &'static str, name: &str) -> String {
+        self.spellings.entry((column, name.to_lowercase())).or_insert_with(|| name.into()).clone()
+    }
+}
+
+/// A half-filled column would leave it open which clips are held out.
+fn filled_alike(first: &Entry, entry: Entry) -> std::result::Result<Entry, String> {
+    let column = if first.subject.is_some() != entry.subject.is_some() {
+        "subject"
+    } else if first.part.is_some() != entry.part.is_some() {
+        "split"
+    } else {
+        return Ok(entry);
+    };
+    Err(format!("`{column}` must be filled in on every row or on none"))
+}
+
+fn part(cell: &str) -> std::result::Result<Part, String> {
+    match cell.to_lowercase().as_str() {
+        "train" | "training" => Ok(Part::Train),
+        "val" | "valid" | "validation" => Ok(Part::Validation),
+        "test" | "testing" => Ok(Part::Test),
+        _ => Err(format!("the split `{cell}` is not train, val or test")),
+    }
+}
+
+fn frame(cell: Option<&str>) -> std::result::Result<Option<usize>, String> {
+    // pandas writes a column of whole numbers as 12.0 once it has an empty cell.
+    let parse = |cell: &str| cell.strip_suffix(".0").unwrap_or(cell).parse();
+    cell.map(|c| parse(c).map_err(|_| format!("`{c}` is not a frame number"))).transpose()
+}

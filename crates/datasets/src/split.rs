@@ -1,0 +1,90 @@
+use crate::{Dataset, Entry, Error, Part, Result};
+use std::collections::{HashMap, HashSet};
+
+/// A data set's clips, each in one part.
+#[derive(Clone, Debug)]
+pub struct Split {
+    /// The data set's [name](Dataset::name).
+    pub dataset: String,
+    /// The split's own name.
+    pub name: String,
+    /// Clips to train on.
+    pub train: Vec<Entry>,
+    /// Clips to score after every epoch.
+    pub validation: Vec<Entry>,
+    /// Clips to score at the end.
+    pub test: Vec<Entry>,
+}
+
+/// A data set with no protocol of its own holds out one subject or clip in this many.
+const HELD_OUT_EVERY: usize = 4;
+
+impl Dataset {
+    /// The splits that this data set has. The first is its default.
+    ///
+    /// Besides a benchmark's protocols: `given` follows the table's `split` column, `subjects`
+    /// holds out a quarter of the subjects, `clips` a quarter of each class, and `all` is all test.
+    pub fn splits(&self) -> Vec<&'static str> {
+        if let Some(benchmark) = self.benchmark {
+            return benchmark.splits.iter().map(|split| split.0).chain(["all"]).collect();
+        }
+        let given = self.entries.iter().all(|entry| entry.part.is_some());
+        let subjects = Entry::subjects(&self.entries).len() > 1;
+        let offered = [("given", given), ("subjects", subjects), ("clips", true), ("all", true)];
+        offered.into_iter().filter(|split| split.1).map(|split| split.0).collect()
+    }
+
+    /// Divides the clips by one of [`splits`](Self::splits), or by the default one.
+    pub fn split(&self, name: Option<&str>) -> Result<Split> {
+        let known = self.splits();
+        let name = name.unwrap_or(known[0]);
+        if !known.contains(&name) {
+            return Err(Error::UnknownSplit { name: name.into(), known });
+        }
+        let parts = match name {
+            "given" => self.entries.iter().flat_map(|entry| entry.part).collect(),
+            "subjects" => self.hold_out_subjects(),
+            "clips" => self.hold_out_clips(),
+            "all" => vec![Part::Test; self.entries.len()],
+            protocol => self.follow(protocol),
+        };
+        let those_for = |wanted: Part| {
+            let entries = self.entries.iter().zip(&parts).filter(|(_, part)| **part == wanted);
+            entries.map(|(entry, _)| entry.clone()).collect()
+        };
+        Ok(Split {
+            dataset: self.name.clone(),
+            name: name.into(),
+            train: those_for(Part::Train),
+            validation: those_for(Part::Validation),
+            test: those_for(Part::Test),
+        })
+    }
+
+    fn follow(&self, protocol: &str) -> Vec<Part> {
+        let splits = self.benchmark.iter().flat_map(|benchmark| benchmark.splits);
+        let training = splits.filter(|split| split.0 == protocol).flat_map(|split| split.1);
+        self.train_on(&training.map(u32::to_string).collect())
+    }
+
+    fn hold_out_subjects(&self) -> Vec<Part> {
+        let subjects = Entry::subjects(&self.entries);
+        let training = subjects.into_iter().rev().enumerate();
+        self.train_on(&training.filter(|(at, _)| at % HELD_OUT_EVERY != 0).map(|s| s.1).collect())
+    }
+
+    fn train_on(&self, subjects: &HashSet<String>) -> Vec<Part> {
+        let trains = |entry: &Entry| entry.subject.as_ref().is_some_and(|s| subjects.contains(s));
+        self.entries.iter().map(|e| if trains(e) { Part::Train } else { Part::Test }).collect()
+    }
+
+    fn hold_out_clips(&self) -> Vec<Part> {
+        let mut seen = HashMap::new();
+        let parts = self.entries.iter().map(|entry| {
+            let count = seen.entry(&entry.label).and_modify(|count| *count += 1).or_insert(0);
+            // The second of every four, so that a class always keeps a clip to train on.
+            if *count % HELD_OUT_EVERY == 1 { Part::Test } else { Part::Train }
+        });
+        parts.collect()
+    }
+}

@@ -1,0 +1,65 @@
+use crate::{Camera, Error, Result};
+use serde::{Deserialize, Serialize};
+
+/// A camera as a preset or a file describes it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Calibration {
+    /// The optics.
+    pub camera: Camera,
+    /// Metres a depth value, if the source says.
+    pub unit: Option<f32>,
+}
+
+const KINECT_1: Camera = Camera { size: [320, 240], focal: [285.7; 2], centre: [160.0, 120.0] };
+const KINECT_2: Camera =
+    Camera { size: [512, 424], focal: [365.481; 2], centre: [257.346, 210.347] };
+
+const PRESETS: [(&str, Camera, f32); 3] =
+    [("msr", KINECT_1, 0.005), ("utd", KINECT_1, 0.001), ("ntu", KINECT_2, 0.001)];
+
+#[derive(Deserialize, Serialize)]
+struct Open3dCamera {
+    width: usize,
+    height: usize,
+    /// Column-major.
+    intrinsic_matrix: [f32; 9],
+    /// Depth values a metre. Open3D's RealSense recorder writes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    depth_scale: Option<f32>,
+}
+
+impl Calibration {
+    /// The names that [`preset`](Self::preset) knows.
+    pub fn preset_names() -> impl Iterator<Item = &'static str> {
+        PRESETS.iter().map(|preset| preset.0)
+    }
+
+    /// A named camera with its unit, in any letter case.
+    pub fn preset(name: &str) -> Option<Self> {
+        let &(_, camera, unit) = PRESETS.iter().find(|p| p.0.eq_ignore_ascii_case(name))?;
+        Some(Self { camera, unit: Some(unit) })
+    }
+
+    /// Reads the JSON of Open3D's `PinholeCameraIntrinsic`, and `depth_scale` if it is there.
+    pub fn from_open3d_json(json: &str) -> Result<Self> {
+        let file: Open3dCamera = serde_json::from_str(json).map_err(Error::Json)?;
+        // A pinhole matrix's zeros tell its columns from its rows, so both orders are safe.
+        let ([fx, 0.0, 0.0, 0.0, fy, 0.0, cx, cy, 1.0] | [fx, 0.0, cx, 0.0, fy, cy, 0.0, 0.0, 1.0]) =
+            file.intrinsic_matrix
+        else {
+            let expected = "intrinsic_matrix is not [fx, 0, 0, 0, fy, 0, cx, cy, 1]";
+            return Err(Error::Camera(expected.into()));
+        };
+        let camera = Camera::new([file.width, file.height], [fx, fy], [cx, cy])?;
+        Ok(Self { camera, unit: file.depth_scale.map(f32::recip) })
+    }
+
+    /// The inverse of [`from_open3d_json`](Self::from_open3d_json).
+    pub fn to_open3d_json(&self) -> Result<String> {
+        let Camera { size: [width, height], focal: [fx, fy], centre: [cx, cy] } = self.camera;
+        let intrinsic_matrix = [fx, 0.0, 0.0, 0.0, fy, 0.0, cx, cy, 1.0];
+        let depth_scale = self.unit.map(f32::recip);
+        serde_json::to_string_pretty(&Open3dCamera { width, height, intrinsic_matrix, depth_scale })
+            .map_err(Error::Json)
+    }
+}

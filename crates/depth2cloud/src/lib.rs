@@ -1,0 +1,25 @@
+//! Turns depth frames into point clouds in metres: x right, y down, z forward.
+//!
+//! ```
+//! use depth2cloud::{Camera, Unprojector};
+//!
+//! let camera = Camera::new([2, 1], [500.0, 500.0], [0.0, 0.0])?;
+//! let millimetres = Unprojector::new(camera, 0.001)?;
+//! let cloud = millimetres.unproject(ndarray::array![[0u16, 2000]].view())?;
+//! assert_eq!(cloud, [[0.004, 0.0, 2.0]]);
+//! # Ok::<(), depth2cloud::Error>(())
+//! ```
+
+mod calibration;
+mod camera;
+mod error;
+mod unproject;
+
+pub use calibration::Calibration;
+pub use camera::Camera;
+pub use error::{Error, Result};
+pub use unproject::{Depth, Unprojector};
+pub use {nalgebra, ndarray};
+
+/// `[x, y, z]` in metres.
+pub type Point = [f32; 3];

@@ -1,0 +1,68 @@
+use crate::{Linear, MixerConfig, Result};
+use tch::Tensor;
+use tch::nn::Path;
+
+/// Equations 2 and 3 of the paper: mixes across frames, then within each frame.
+#[derive(Debug)]
+pub struct MixerBlock {
+    inter_norm: LayerNorm,
+    inter_frame: Mlp,
+    intra_norm: LayerNorm,
+    intra_frame: Mlp,
+}
+
+impl MixerBlock {
+    pub fn new(path: &Path, config: &MixerConfig, frames: usize, channels: usize) -> Result<Self> {
+        Ok(Self {
+            inter_norm: LayerNorm::new(&(path / "inter_norm"), channels)?,
+            inter_frame: Mlp::new(&(path / "inter_frame"), frames, config.inter_frame_width)?,
+            intra_norm: LayerNorm::new(&(path / "intra_norm"), channels)?,
+            intra_frame: Mlp::new(&(path / "intra_frame"), channels, config.intra_frame_width)?,
+        })
+    }
+
+    /// # Shapes
+    /// `sequence` and the result are `[batch, frames, channels]`.
+    pub fn forward(&self, sequence: &Tensor) -> Result<Tensor> {
+        let by_channel = self.inter_norm.forward(sequence)?.f_transpose(1, 2)?.f_contiguous()?;
+        let mixed = sequence.f_add(&self.inter_frame.forward(&by_channel)?.f_transpose(1, 2)?)?;
+        Ok(mixed.f_add(&self.intra_frame.forward(&self.intra_norm.forward(&mixed)?)?)?)
+    }
+}
+
+#[derive(Debug)]
+struct Mlp {
+    expand: Linear,
+    project: Linear,
+}
+
+impl Mlp {
+    fn new(path: &Path, width: usize, hidden: usize) -> Result<Self> {
+        Ok(Self {
+            expand: Linear::new(&(path / "expand"), width, hidden)?,
+            project: Linear::new(&(path / "project"), hidden, width)?,
+        })
+    }
+
+    fn forward(&self, input: &Tensor) -> Result<Tensor> {
+        self.project.forward(&self.expand.forward(input)?.f_gelu("none")?)
+    }
+}
+
+#[derive(Debug)]
+struct LayerNorm {
+    weight: Tensor,
+    bias: Tensor,
+}
+
+impl LayerNorm {
+    fn new(path: &Path, channels: usize) -> Result<Self> {
+        let shape = [channels as i64];
+        Ok(Self { weight: path.f_ones("weight", &shape)?, bias: path.f_zeros("bias", &shape)? })
+    }
+
+    fn forward(&self, input: &Tensor) -> Result<Tensor> {
+        let (weight, bias) = (Some(&self.weight), Some(&self.bias));
+        Ok(input.f_layer_norm(self.weight.size(), weight, bias, 1e-5, true)?)
+    }
+}

@@ -1,0 +1,138 @@
+//! Safetensors files with a versioned header, written atomically and read strictly.
+//!
+//! Model files and checkpoints are both of this kind. The header is JSON, under the metadata key
+//! `pointact`; it is one key because the order of several would differ from save to save.
+
+use crate::{Error, Result};
+use safetensors::tensor::{Dtype, SafeTensors, TensorView};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+use tch::{Kind, Tensor};
+
+const KEY: &str = "pointact";
+
+/// Tensors by name.
+pub type Tensors = BTreeMap<String, Tensor>;
+
+/// What a file says besides its tensors.
+pub trait Header: Serialize + DeserializeOwned {
+    /// What the file is, in a word.
+    const FORMAT: &'static str;
+    /// The version that is written, and the newest that is read.
+    const VERSION: u32;
+}
+
+#[derive(Deserialize, Serialize)]
+struct Versioned<H> {
+    format: String,
+    format_version: u32,
+    #[serde(flatten)]
+    header: H,
+}
+
+/// Replaces the file in one step, so that a crash leaves the old content or the new.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let mut aside = path.as_os_str().to_owned();
+        aside.push(".partial");
+        let mut file = fs::File::create(&aside)?;
+        let written = file.write_all(bytes).and_then(|()| file.sync_all());
+        written
+            .and_then(|()| fs::rename(&aside, path))
+            .inspect_err(|_| drop(fs::remove_file(&aside)))
+    };
+    write().map_err(|error| problem(path, format_args!("cannot write: {error}")))
+}
+
+/// Saves `f32` tensors and their header.
+pub fn save<H: Header>(path: &Path, header: &H, tensors: &Tensors) -> Result<()> {
+    let mut values = Vec::new();
+    for (name, tensor) in tensors {
+        let shape: Vec<_> = tensor.size().into_iter().map(|size| size as usize).collect();
+        values.push((name, shape, Vec::<f32>::try_from(tensor.f_detach()?.f_reshape(-1)?)?));
+    }
+    let serialize = || -> std::result::Result<_, Box<dyn std::error::Error>> {
+        let versioned = Versioned { format: H::FORMAT.into(), format_version: H::VERSION, header };
+        let metadata = HashMap::from([(KEY.to_owned(), serde_json::to_string(&versioned)?)]);
+        let mut views = Vec::new();
+        for (name, shape, values) in &values {
+            views.push((
+                name,
+                TensorView::new(Dtype::F32, shape.clone(), bytemuck::cast_slice(values))?,
+            ));
+        }
+        Ok(safetensors::serialize(views, Some(metadata))?)
+    };
+    write_atomically(path, &serialize().map_err(|error| problem(path, error))?)
+}
+
+/// A file that has been read.
+#[derive(Debug)]
+pub struct Archive {
+    path: PathBuf,
+    bytes: Vec<u8>,
+}
+
+impl Archive {
+    /// Reads a file, and refuses one of another format or a newer version.
+    pub fn open<H: Header>(path: &Path) -> Result<(Self, H)> {
+        let bytes = fs::read(path).map_err(|error| problem(path, error))?;
+        let (_, metadata) = SafeTensors::read_metadata(&bytes).map_err(|error| {
+            problem(path, format_args!("cut short, or not a {} file ({error})", H::FORMAT))
+        })?;
+        let json = metadata.metadata().as_ref().and_then(|metadata| metadata.get(KEY));
+        let json = json.ok_or_else(|| problem(path, "not written by pointact"))?;
+        let damaged = |error| problem(path, format_args!("its header is damaged: {error}"));
+
+        let Versioned { format, format_version, header } =
+            serde_json::from_str::<Versioned<serde_json::Value>>(json).map_err(damaged)?;
+        if format != H::FORMAT {
+            return Err(problem(path, format_args!("it is a {format}, not a {}", H::FORMAT)));
+        } else if format_version > H::VERSION {
+            let advice = "needs a newer pointact";
+            return Err(problem(
+                path,
+                format_args!("its format version {format_version} {advice}"),
+            ));
+        }
+        Ok((Self { path: path.to_owned(), bytes }, H::deserialize(header).map_err(damaged)?))
+    }
+
+    /// Fills `tensors` from the file, which must hold exactly those, finite and of those shapes.
+    pub fn restore(&self, tensors: &Tensors) -> Result<()> {
+        let stored = SafeTensors::deserialize(&self.bytes).map_err(|e| problem(&self.path, e))?;
+        let refuse =
+            |name: &str, what: &str| problem(&self.path, format_args!("tensor `{name}` {what}"));
+        if let Some(extra) =
+            stored.names().into_iter().filter(|name| !tensors.contains_key(*name)).min()
+        {
+            return Err(refuse(extra, "does not belong to this model"));
+        }
+        for (name, tensor) in tensors {
+            let view = stored.tensor(name).map_err(|_| refuse(name, "is missing"))?;
+            let (shape, kind) = (view.shape().iter().map(|&size| size as i64), view.dtype());
+            let (found, expected) = (shape.collect::<Vec<_>>(), tensor.size());
+            if (kind, &found) != (Dtype::F32, &expected) {
+                return Err(refuse(name, &format!("is {kind:?} {found:?}, not F32 {expected:?}")));
+            }
+            let values = view.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
+            if !values.fold(true, |all, value| all & value.is_finite()) {
+                return Err(refuse(name, "is not finite"));
+            }
+            tensor.f_detach()?.f_copy_(&Tensor::f_from_data_size(
+                view.data(),
+                &found,
+                Kind::Float,
+            )?)?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn problem(path: &Path, what: impl fmt::Display) -> Error {
+    Error::File { path: path.to_owned(), problem: what.to_string() }
+}

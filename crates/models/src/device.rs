@@ -1,0 +1,20 @@
+use crate::{Error, Result};
+use tch::{Cuda, Device};
+
+/// The device that `auto`, `cpu`, `cuda` or `cuda:N` names. Only `auto` falls back to the CPU.
+pub fn select_device(name: &str) -> Result<Device> {
+    let refuse = |cause: String| Error::Device { name: name.into(), cause };
+    let index = match name {
+        "auto" => return Ok(Device::cuda_if_available()),
+        "cpu" => return Ok(Device::Cpu),
+        "cuda" => 0,
+        other => (other.strip_prefix("cuda:").and_then(|index| index.parse().ok()))
+            .ok_or_else(|| refuse("the devices are auto, cpu, cuda and cuda:N".into()))?,
+    };
+    match Cuda::device_count() as usize {
+        count if index < count => Ok(Device::Cuda(index)),
+        0 if !tch::utils::has_cudart() => Err(refuse("this libtorch has no CUDA backend".into())),
+        0 => Err(refuse("CUDA finds no GPU, or no driver that fits".into())),
+        count => Err(refuse(format!("CUDA finds only {count} GPUs, numbered from 0"))),
+    }
+}

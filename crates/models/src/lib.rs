@@ -1,0 +1,34 @@
+//! Action recognition models, their file, and a [`Recognizer`] that labels clips with them.
+//!
+//! ```
+//! use models::{Device, Model, ModelConfig, Recognizer};
+//!
+//! // An untrained model. `Recognizer::open("run/model.safetensors", Device::Cpu)?` opens a trained one.
+//! let config = ModelConfig::preset("pointmapnet-small")?;
+//! let model = Model::new(config, vec!["wave".into(), "bow".into()], 0, Device::Cpu)?;
+//! let recognizer = Recognizer::new(model);
+//!
+//! let clip: clips::Clip = [[[0.0, 0.0, 2.0], [0.1, 1.7, 2.0]]; 30].into_iter().collect();
+//! let prediction = recognizer.predict(&clip)?;
+//! assert!(prediction.score >= 0.5 && ["wave", "bow"].contains(&prediction.label));
+//! # Ok::<(), models::Error>(())
+//! ```
+
+pub mod archive;
+mod config;
+mod device;
+mod error;
+mod head;
+mod model;
+mod pointmapnet;
+mod presets;
+mod recognizer;
+
+pub use config::{ModelConfig, NetworkConfig};
+pub use device::select_device;
+pub use error::{Error, Result};
+pub use model::{MODEL_FILE, Model, Provenance};
+pub use pointmapnet::{Maps, PointMapNetConfig};
+pub use pointnet2::Mode;
+pub use recognizer::{Prediction, Recognizer};
+pub use tch::Device;

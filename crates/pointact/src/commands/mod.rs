@@ -1,0 +1,15 @@
+mod bench;
+mod eval;
+mod inspect;
+mod predict;
+mod prepare;
+mod synth;
+mod train;
+
+pub use bench::Bench;
+pub use eval::Eval;
+pub use inspect::Inspect;
+pub use predict::Predict;
+pub use prepare::Prepare;
+pub use synth::Synth;
+pub use train::Train;

@@ -1,0 +1,66 @@
+//! Progress, on stderr: a bar on a terminal, and a line for each epoch anywhere.
+
+use datasets::{Entry, Split};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::io::{self, Write};
+use training::{EpochMetrics, Progress};
+
+pub struct Display(ProgressBar);
+
+impl Display {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{prefix:9} {wide_bar} {pos}/{len}, {eta} left");
+        let bar = ProgressBar::no_length().with_style(style.expect("the template is sound"));
+        Self(bar.with_finish(ProgressFinish::AndClear))
+    }
+
+    pub fn show(&self, progress: Progress) {
+        let (stage, done, total) = match progress {
+            Progress::Prepared { done, total } => ("preparing", done, total),
+            Progress::Stepped { done, total } => ("training", done, total),
+            Progress::Scored { done, total } => ("scoring", done, total),
+            Progress::Epoch(metrics) => return self.note(&self.epoch_line(&metrics)),
+        };
+        self.0.update(|state| {
+            state.set_len(total as u64);
+            state.set_pos(done as u64);
+        });
+        if self.0.prefix() != stage {
+            self.0.set_prefix(stage);
+            self.0.reset_eta();
+        }
+    }
+
+    pub fn note(&self, line: &str) {
+        // Progress that nobody is listening to is no reason to stop a run.
+        let _ = self.0.suspend(|| writeln!(io::stderr(), "{line}"));
+    }
+
+    fn epoch_line(&self, metrics: &EpochMetrics) -> String {
+        let EpochMetrics { epoch, loss, train_accuracy, validation_accuracy, .. } = metrics;
+        let validation =
+            validation_accuracy.map(|share| format!("  validation {:.1}%", 100.0 * share));
+        let (train, seconds) = (100.0 * train_accuracy, self.0.elapsed().as_secs());
+        format!(
+            "epoch {epoch:3}  loss {loss:.3}  train {train:.1}%{}  {seconds} s",
+            validation.unwrap_or_default()
+        )
+    }
+}
+
+/// The parts' sizes, and who is held out.
+pub fn describe(split: &Split) -> String {
+    let parts = [("train", &split.train), ("validation", &split.validation), ("test", &split.test)];
+    let parts =
+        parts.into_iter().filter(|(_, entries)| !entries.is_empty()).map(|(name, entries)| {
+            match &Entry::subjects(entries)[..] {
+                [] => format!("\n  {name}: {} clips", entries.len()),
+                subjects => format!(
+                    "\n  {name}: {} clips of subjects {}",
+                    entries.len(),
+                    subjects.join(", ")
+                ),
+            }
+        });
+    format!("{}, split {}{}", split.dataset, split.name, parts.collect::<String>())
+}

@@ -1,0 +1,74 @@
+//! The `pointact` command line: arguments and printing only.
+
+mod arguments;
+mod commands;
+mod display;
+mod output;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use commands::{Bench, Eval, Inspect, Predict, Prepare, Synth, Train};
+use output::Output;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// Recognise human actions in depth video.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print results as one JSON object a line
+    #[arg(long, global = true)]
+    json: bool,
+    /// How many threads to use [default: every core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Train a model, and score its last epoch on the test clips
+    Train(Train),
+    /// Score a model on a data set's test clips
+    Eval(Eval),
+    /// Label clips
+    Predict(Predict),
+    /// Describe a data set, a clip or a frame
+    Inspect(Inspect),
+    /// Fill the cache for a model ahead of training
+    Prepare(Prepare),
+    /// Write a synthetic data set
+    Synth(Synth),
+    /// Time a model's inference and training on synthetic input
+    Bench(Bench),
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever reads our output, such as `head`, has seen enough.
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> Result<()> {
+    if let Some(threads) = arguments.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+        tch::set_num_threads(threads.into());
+    }
+    let output = Output { json: arguments.json };
+    match arguments.command {
+        Command::Train(command) => command.run(output),
+        Command::Eval(command) => command.run(output),
+        Command::Predict(command) => command.run(output),
+        Command::Inspect(command) => command.run(output),
+        Command::Prepare(command) => command.run(output),
+        Command::Synth(command) => command.run(output),
+        Command::Bench(command) => command.run(output),
+    }
+}

@@ -1,0 +1,145 @@
+//! Holds the fused operation to the plain layers, run in f64.
+
+use super::{applies, pool};
+use crate::shared_mlp::{Groups, SharedMlp};
+use crate::{Mode, Result};
+use pointops::tensor::knn_within;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use std::collections::BTreeMap;
+use tch::nn::VarStore;
+use tch::{Device, Kind, Tensor};
+
+#[derive(Clone, Copy, Debug)]
+struct Case {
+    /// Clouds, points a cloud, groups a cloud, neighbours.
+    sizes: [i64; 4],
+    features: i64,
+    widths: &'static [usize],
+    radius: f32,
+    /// Every point, with its features, is there this many times.
+    copies: i64,
+    /// Added to the features, to put the statistics' mean far from zero.
+    bias: f64,
+}
+
+const USUAL: Case = Case {
+    sizes: [5, 60, 14, 12],
+    features: 7,
+    widths: &[32, 16, 48],
+    radius: 9.0,
+    copies: 1,
+    bias: 0.0,
+};
+
+fn uniform(shape: &[i64], rng: &mut ChaCha8Rng) -> Tensor {
+    let values: Vec<f32> =
+        (0..shape.iter().product()).map(|_| rng.random_range(-1.0..1.0)).collect();
+    Tensor::from_slice(&values).view(shape)
+}
+
+/// The output, every gradient and the running statistics, by name.
+fn run(case: Case, mode: Mode, fused: bool) -> Result<BTreeMap<String, Tensor>> {
+    let rng = &mut ChaCha8Rng::seed_from_u64(7);
+    let mut store = VarStore::new(Device::Cpu);
+    let mlp = SharedMlp::new(&store.root(), case.features as usize, case.widths)?;
+    let variables: BTreeMap<_, _> = store.variables().into_iter().collect();
+    for (name, variable) in &variables {
+        // About half of the norms' scales come out negative.
+        let values = uniform(&variable.size(), rng);
+        variable.detach().copy_(&if name.ends_with("_var") { values + 1.5 } else { values });
+    }
+    let kind = if fused { Kind::Float } else { Kind::Double };
+    store.set_kind(kind);
+
+    let [clouds, count, groups, neighbours] = case.sizes;
+    let mut copied =
+        |width| uniform(&[clouds, count / case.copies, width], rng).repeat([1, case.copies, 1]);
+    let (points, features) = (copied(3), copied(case.features) + case.bias);
+    let centres = points.narrow(1, 0, groups);
+    let members = knn_within(&points, &centres, case.radius, neighbours as usize)?.indices;
+    let features = features.to_kind(kind).set_requires_grad(true);
+    let groups = Groups {
+        points: &points.to_kind(kind),
+        features: (case.features > 0).then_some(&features),
+        centres: &centres.to_kind(kind),
+        members: &members,
+    };
+    assert_eq!(applies(&mlp.layers, &groups), fused);
+    let output = mlp.pool(&groups, mode)?;
+    (&output * uniform(&output.size(), rng)).sum(kind).backward();
+
+    let mut results = BTreeMap::from([("output".to_owned(), output)]);
+    results.extend(groups.features.map(|features| ("features".to_owned(), features.grad())));
+    let result =
+        |variable: Tensor| if variable.requires_grad() { variable.grad() } else { variable };
+    results.extend(variables.into_iter().map(|(name, variable)| (name, result(variable))));
+    Ok(results)
+}
+
+fn agree_within(tolerance: f64, case: Case) {
+    for mode in [Mode::Train, Mode::Eval] {
+        let (fused, plain) = (run(case, mode, true).unwrap(), run(case, mode, false).unwrap());
+        for (name, expected) in &plain {
+            let error = (&fused[name] - expected).abs().max().double_value(&[]);
+            let size = expected.abs().max().double_value(&[]);
+            assert!(
+                size > 0.0 && error <= tolerance * size,
+                "{name}: {error} of {size}, {mode:?} {case:?}"
+            );
+        }
+    }
+}
+
+fn agree(case: Case) {
+    agree_within(2e-5, case);
+}
+
+#[test]
+fn full_groups_with_and_without_features() {
+    agree(USUAL);
+    agree(Case { features: 0, ..USUAL });
+}
+
+#[test]
+fn padded_groups_down_to_a_single_member() {
+    agree(Case { radius: 0.6, ..USUAL });
+    agree(Case { radius: 0.25, ..USUAL });
+    agree(Case { sizes: [3, 8, 8, 20], ..USUAL });
+}
+
+#[test]
+fn ties_between_copies_of_a_point() {
+    agree(Case { copies: 3, ..USUAL });
+}
+
+#[test]
+fn any_depth_and_width() {
+    agree(Case { widths: &[16, 32], ..USUAL });
+    agree(Case { widths: &[5, 33, 9, 20], ..USUAL });
+    agree(Case { widths: &[128, 256, 144], features: 64, ..USUAL });
+}
+
+#[test]
+fn groups_larger_than_a_tile_and_batches_of_many_tasks() {
+    agree(Case { sizes: [2, 900, 1, 900], ..USUAL });
+    agree(Case { sizes: [1, 60, 14, 12], ..USUAL });
+    agree(Case { sizes: [37, 64, 48, 24], radius: 0.8, widths: &[16, 16, 16], ..USUAL });
+}
+
+#[test]
+fn a_mean_far_from_zero_keeps_its_variance() {
+    agree_within(2e-4, Case { bias: 50.0, ..USUAL });
+}
+
+#[test]
+fn a_weight_changed_before_the_backward_pass_is_refused() {
+    let store = VarStore::new(Device::Cpu);
+    let mlp = SharedMlp::new(&store.root(), 0, &[16, 16]).unwrap();
+    let points = &uniform(&[1, 4, 3], &mut ChaCha8Rng::seed_from_u64(0));
+    let members = &Tensor::from_slice(&[0i64, 1, 2, 3]).view([1, 1, 4]);
+    let groups = Groups { points, features: None, centres: &points.narrow(1, 0, 1), members };
+    let loss = pool(&mlp.layers, &groups, Mode::Train).unwrap().sum(Kind::Float);
+    let _ = mlp.layers[1].weight.detach().zero_();
+    assert!(loss.f_backward().unwrap_err().to_string().contains("inplace"));
+}

@@ -1,0 +1,54 @@
+use crate::{Dense, Mode, Result, fused};
+use pointops::tensor::gather;
+use tch::Tensor;
+use tch::nn::Path;
+
+/// Points in groups: what a shared MLP pools.
+pub struct Groups<'a> {
+    /// `[clouds, points, 3]`.
+    pub points: &'a Tensor,
+    /// `[clouds, points, channels]`.
+    pub features: Option<&'a Tensor>,
+    /// `[clouds, groups, 3]`.
+    pub centres: &'a Tensor,
+    /// `i64` `[clouds, groups, neighbours]`, each naming one of its cloud's points.
+    pub members: &'a Tensor,
+}
+
+/// Dense layers on each member's offset and features, then the maximum over each group.
+#[derive(Debug)]
+pub struct SharedMlp {
+    pub layers: Vec<Dense>,
+}
+
+impl SharedMlp {
+    pub fn new(path: &Path, features: usize, widths: &[usize]) -> Result<Self> {
+        let inputs = [3 + features].into_iter().chain(widths.iter().copied());
+        let layers = (inputs.zip(widths).enumerate())
+            .map(|(number, (inputs, &outputs))| Dense::new(&(path / number), inputs, outputs));
+        Ok(Self { layers: layers.collect::<Result<_>>()? })
+    }
+
+    /// The result is `[clouds, groups, last width]`.
+    pub fn pool(&self, groups: &Groups, mode: Mode) -> Result<Tensor> {
+        if fused::applies(&self.layers, groups) {
+            fused::pool(&self.layers, groups, mode)
+        } else {
+            self.pool_by_layers(groups, mode)
+        }
+    }
+
+    /// The definition. It runs on any device, and the fused operation is tested against it.
+    pub fn pool_by_layers(&self, groups: &Groups, mode: Mode) -> Result<Tensor> {
+        let mut rows =
+            gather(groups.points, groups.members)?.f_sub(&groups.centres.f_unsqueeze(2)?)?;
+        if let Some(features) = groups.features {
+            rows = Tensor::f_cat(&[rows, gather(features, groups.members)?], -1)?;
+        }
+        rows = rows.f_flatten(0, 2)?;
+        for layer in &self.layers {
+            rows = layer.forward(&rows, mode)?;
+        }
+        Ok(rows.f_unflatten(0, groups.members.size())?.f_max_dim(2, false)?.0)
+    }
+}

@@ -1,0 +1,10 @@
+//! What the fused operation needs of libtorch and tch does not offer.
+#![allow(unsafe_code, reason = "foreign calls and borrowed tensor memory")]
+
+mod autograd;
+mod buffer;
+mod threads;
+
+pub use autograd::with_backward;
+pub use buffer::{Buffer, Shared};
+pub use threads::{parallel_map, thread_count};

@@ -1,0 +1,73 @@
+use crate::{EpochMetrics, Error, Result, RunConfig};
+use datasets::Split;
+use models::MODEL_FILE;
+use models::archive::write_atomically;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+const CONFIG: &str = "config.toml";
+const METRICS: &str = "metrics.jsonl";
+const CHECKPOINT: &str = "checkpoint.safetensors";
+
+/// A run's folder, held against other processes until this is dropped.
+pub struct RunFolder {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl RunFolder {
+    /// Refuses a folder whose files this run would overwrite, or could not continue.
+    pub fn check(path: &Path, config: &RunConfig, resume: bool) -> Result<()> {
+        if ![CONFIG, METRICS, CHECKPOINT, MODEL_FILE].iter().any(|file| path.join(file).exists()) {
+            return Ok(());
+        } else if !resume {
+            return Err(Error::EarlierRun(path.into()));
+        }
+        let change = config.change_from(&RunConfig::read(&path.join(CONFIG))?)?;
+        change.map_or(Ok(()), |change| Err(Error::Changed { folder: path.into(), change }))
+    }
+
+    pub fn open(path: &Path, config: &RunConfig, resume: bool) -> Result<Self> {
+        let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(".lock")));
+        let lock = lock.map_err(|error| Error::file(path, error))?;
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(Error::RunInUse(path.into()));
+        }
+        Self::check(path, config, resume)?;
+        if !path.join(CONFIG).exists() {
+            write_atomically(&path.join(CONFIG), config.to_toml()?.as_bytes())?;
+        }
+        Ok(Self { path: path.into(), _lock: lock })
+    }
+
+    pub fn checkpoint(&self) -> PathBuf {
+        self.path.join(CHECKPOINT)
+    }
+
+    pub fn model(&self) -> PathBuf {
+        self.path.join(MODEL_FILE)
+    }
+
+    pub fn data_changed(&self) -> Error {
+        let change = "the training clips or their labels have changed".into();
+        Error::Changed { folder: self.path.clone(), change }
+    }
+
+    /// Written whole, so that it always agrees with a checkpoint.
+    pub fn write_metrics(&self, history: &[EpochMetrics]) -> Result<()> {
+        let path = self.path.join(METRICS);
+        let lines =
+            history.iter().map(|epoch| serde_json::to_string(epoch).map(|line| line + "\n"));
+        let text: String =
+            lines.collect::<serde_json::Result<_>>().map_err(|e| Error::file(&path, e))?;
+        Ok(write_atomically(&path, text.as_bytes())?)
+    }
+}
+
+/// The first of `runs/<data set>-1`, `runs/<data set>-2`, ... that does not exist.
+pub fn new_run_folder(split: &Split) -> PathBuf {
+    // The name may come from a downloaded `dataset.toml`, and must not steer the path.
+    let name = split.dataset.replace(|letter: char| !letter.is_alphanumeric(), "-");
+    let mut paths = (1..u32::MAX).map(|number| Path::new("runs").join(format!("{name}-{number}")));
+    paths.find(|path| !path.exists()).unwrap_or_default()
+}
