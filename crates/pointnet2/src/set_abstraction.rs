@@ -1,6 +1,6 @@
 use crate::shared_mlp::{Groups, SharedMlp};
 use crate::{Grouping, LevelConfig, Mode, Result};
-use pointops::tensor::{ball_query, knn_within};
+use pointops::tensor::{Clouds, ball_query, knn_within};
 use tch::Tensor;
 use tch::nn::Path;
 
@@ -32,9 +32,11 @@ impl SetAbstraction {
         mode: Mode,
     ) -> Result<Tensor> {
         let LevelConfig { radius, neighbours, .. } = self.config;
+        // Sampling has checked the points already.
+        let [cloud, queries] = [points, centres].map(|points| Clouds::from(points).known_finite());
         let near = match self.grouping {
-            Grouping::KnnWithin => knn_within(points, centres, radius, neighbours)?,
-            Grouping::BallQuery => ball_query(points, centres, radius, neighbours)?,
+            Grouping::KnnWithin => knn_within(cloud, queries, radius, neighbours)?,
+            Grouping::BallQuery => ball_query(cloud, queries, radius, neighbours)?,
         };
         let members = &near.indices;
         drop(near.squared_distances);

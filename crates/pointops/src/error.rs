@@ -32,6 +32,9 @@ pub enum Error {
     #[cfg(feature = "tch")]
     #[error("the tensors are on two devices, {0:?} and {1:?}")]
     Devices(tch::Device, tch::Device),
+    #[cfg(feature = "cuda")]
+    #[error("CUDA: {0}")]
+    Cuda(String),
     #[cfg(feature = "tch")]
     #[error(transparent)]
     Torch(#[from] tch::TchError),

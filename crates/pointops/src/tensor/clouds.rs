@@ -6,18 +6,25 @@ use tch::{Kind, Tensor};
 pub struct Clouds<'a> {
     points: &'a Tensor,
     lengths: Option<&'a [usize]>,
+    known_finite: bool,
 }
 
 impl<'a> From<&'a Tensor> for Clouds<'a> {
     fn from(points: &'a Tensor) -> Self {
-        Self { points, lengths: None }
+        Self { points, lengths: None, known_finite: false }
     }
 }
 
 impl<'a> Clouds<'a> {
     /// Clouds of different sizes: only the first `lengths[i]` points of cloud `i` count.
     pub fn ragged(points: &'a Tensor, lengths: &'a [usize]) -> Self {
-        Self { points, lengths: Some(lengths) }
+        Self { points, lengths: Some(lengths), known_finite: false }
+    }
+
+    /// Skips the check for non-finite points on a GPU, where reading its verdict makes the host
+    /// wait. If there are such points after all, the indices are meaningless but in range.
+    pub fn known_finite(self) -> Self {
+        Self { known_finite: true, ..self }
     }
 
     pub(super) fn tensor(&self) -> &'a Tensor {
@@ -37,7 +44,8 @@ impl<'a> Clouds<'a> {
             let error = Error::TooFewPoints { count: lengths[cloud], points: capacity };
             return Err(error.in_cloud(cloud));
         }
-        Ok(Checked { points: self.points.f_detach()?.f_contiguous()?, capacity, lengths })
+        let points = self.points.f_detach()?.f_contiguous()?;
+        Ok(Checked { points, capacity, lengths, known_finite: self.known_finite })
     }
 }
 
@@ -46,6 +54,8 @@ pub(super) struct Checked {
     pub points: Tensor,
     pub capacity: usize,
     pub lengths: Vec<usize>,
+    #[allow(dead_code, reason = "only the CUDA path asks")]
+    pub known_finite: bool,
 }
 
 impl Checked {

@@ -51,7 +51,7 @@ pub fn search(clouds: &Checked, queries: &Checked, rule: Rule, k: usize) -> Resu
 }
 
 /// `host` is the points of `clouds`, on the CPU.
-fn slices<'a>(host: &'a Tensor, clouds: &Checked) -> Vec<&'a [Point]> {
+pub fn slices<'a>(host: &'a Tensor, clouds: &Checked) -> Vec<&'a [Point]> {
     let all: &[Point] = match host.numel() / 3 {
         0 => &[],
         // SAFETY: `Checked` holds contiguous f32 triples, and `host` outlives the slice.

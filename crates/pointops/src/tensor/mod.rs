@@ -16,6 +16,8 @@
 
 mod clouds;
 mod cpu;
+#[cfg(all(feature = "cuda", target_os = "linux"))]
+mod cuda;
 mod features;
 mod operations;
 

@@ -1,0 +1,57 @@
+//! Compares the models with independent PyTorch versions, through the files that
+//! `benches/pytorch/golden.py` writes.
+
+use models::{Device, Mode, Model};
+use ndarray::{Array, Array3};
+use safetensors::SafeTensors;
+use std::collections::HashMap;
+use tch::Tensor;
+
+fn assert_close(name: &str, found: &Tensor, expected: &Tensor) {
+    assert_eq!(found.size(), expected.size(), "{name}");
+    let error = (found - expected).abs().max().double_value(&[]);
+    let size = expected.abs().max().double_value(&[]);
+    // A bias in front of a batch norm has a gradient of zero, but for rounding.
+    assert!(error <= 2e-4 * size + 5e-6, "{name} is off by {error} of {size}");
+}
+
+fn matches_pytorch(name: &str) {
+    let path = format!("{}/tests/golden/{name}.safetensors", env!("CARGO_MANIFEST_DIR"));
+    let (_, metadata) = SafeTensors::read_metadata(&std::fs::read(&path).unwrap()).unwrap();
+    let config = serde_json::from_str(&metadata.metadata().as_ref().unwrap()["config"]).unwrap();
+    let mut golden: HashMap<_, _> = Tensor::read_safetensors(&path).unwrap().into_iter().collect();
+    let mut take = |name: &str| golden.remove(name).unwrap_or_else(|| panic!("no {name}"));
+
+    let classes = ["a", "b", "c"].map(String::from).into();
+    let model = Model::new(config, classes, 0, Device::Cpu).unwrap();
+    for (name, tensor) in model.tensors() {
+        tensor.detach().copy_(&take(&format!("before.{name}")));
+    }
+    let clips = take("clips");
+    let shape: Vec<_> = clips.size().into_iter().map(|size| size as usize).collect();
+    let clips = Array::from_shape_vec(shape, clips.view(-1).try_into().unwrap()).unwrap();
+    let clips: Vec<Array3<f32>> =
+        clips.outer_iter().map(|clip| clip.to_owned().into_dimensionality().unwrap()).collect();
+
+    assert_close("eval", &model.forward(&clips, Mode::Eval).unwrap(), &take("eval_scores"));
+    let scores = model.forward(&clips, Mode::Train).unwrap();
+    assert_close("train", &scores, &take("train_scores"));
+    scores.cross_entropy_for_logits(&take("labels")).backward();
+    for (name, tensor) in model.tensors() {
+        match tensor.requires_grad() {
+            true => assert_close(&name, &tensor.grad(), &take(&format!("gradient.{name}"))),
+            false => assert_close(&name, &tensor, &take(&format!("after.{name}"))),
+        }
+    }
+    assert_eq!(golden.keys().next(), None, "PyTorch has a tensor that the model lacks");
+}
+
+#[test]
+fn pointmapnet() {
+    matches_pytorch("pointmapnet");
+}
+
+#[test]
+fn pointmapnet_with_plain_sum_pooling_and_ball_query() {
+    matches_pytorch("pointmapnet-ablated");
+}

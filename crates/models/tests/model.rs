@@ -1,0 +1,111 @@
+//! Building, storing and running models, through the public interface.
+
+use clips::Clip;
+use models::{Device, Mode, Model, ModelConfig, Recognizer};
+use safetensors::SafeTensors;
+use safetensors::tensor::{Dtype, TensorView};
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+
+fn model(preset: &str, seed: u64) -> Model {
+    let classes = ["wave", "bow", "坐下"].map(String::from).into();
+    Model::new(ModelConfig::preset(preset).unwrap(), classes, seed, Device::Cpu).unwrap()
+}
+
+fn clip(pace: f32) -> Clip {
+    let point = |time: usize, n: usize| {
+        let [time, n] = [time as f32 * pace, n as f32];
+        [(n * 0.7 + time).sin() * 0.3, (n * 1.3).cos(), 2.0 + (n * time).sin() * 0.1]
+    };
+    (0..30).map(|time| (0..300).map(move |n| point(time, n))).collect()
+}
+
+#[test]
+fn the_paper_size_has_the_parameters_that_its_sizes_give() {
+    let count: usize = model("pointmapnet", 0).parameters().values().map(|p| p.numel()).sum();
+    assert!((5_600_000..5_700_000).contains(&count), "{count}");
+}
+
+#[test]
+fn the_seed_decides_the_weights() {
+    let weight = |seed| model("pointmapnet-small", seed).tensors().remove("head.output.weight");
+    assert_eq!(weight(1), weight(1));
+    assert_ne!(weight(1), weight(2));
+}
+
+#[test]
+fn a_clips_scores_do_not_depend_on_its_batch() {
+    let model = model("pointmapnet-small", 0);
+    let recipe = &model.config().input;
+    let inputs = [0.1, 0.2, 0.5].map(|pace| recipe.input(&recipe.prepare(&clip(pace)).unwrap()));
+    // Off their first values, the running statistics tell the inputs apart.
+    (0..20).for_each(|_| drop(model.forward(&inputs, Mode::Train).unwrap()));
+    let together = model.forward(&inputs, Mode::Eval).unwrap();
+    assert!(!together.get(0).allclose(&together.get(1), 0.0, 1e-3, false));
+    for (input, expected) in inputs.into_iter().zip(together.unbind(0)) {
+        let alone = model.forward(&[input], Mode::Eval).unwrap();
+        assert!(alone.get(0).allclose(&expected, 0.0, 1e-5, false));
+    }
+}
+
+#[test]
+fn the_file_alone_gives_the_same_predictions() {
+    let folder = tempfile::tempdir().unwrap();
+    let (model, path) = (model("pointmapnet-small", 3), folder.path().join("model"));
+    model.save(&path).unwrap();
+    let (before, after) = (Recognizer::new(model), Recognizer::open(path, Device::Cpu).unwrap());
+    assert_eq!(before.predict(&clip(0.1)).unwrap(), after.predict(&clip(0.1)).unwrap());
+    assert_eq!(after.model().classes(), ["wave", "bow", "坐下"]);
+}
+
+type Views<'a> = BTreeMap<String, TensorView<'a>>;
+
+/// The error from loading a model file after `edit` has had its way with the bytes.
+fn refusal(edit: impl Fn(&[u8]) -> Vec<u8>) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("edited.safetensors");
+    model("pointmapnet-small", 0).save(&path).unwrap();
+    fs::write(&path, edit(&fs::read(&path).unwrap())).unwrap();
+    let message = Model::load(&path, Device::Cpu).unwrap_err().to_string();
+    assert!(message.contains("edited.safetensors"), "{message}");
+    message
+}
+
+fn refusal_of(edit: impl Fn(&mut Views, &mut HashMap<String, String>)) -> String {
+    refusal(|bytes| {
+        let mut metadata = SafeTensors::read_metadata(bytes).unwrap().1.metadata().clone().unwrap();
+        let mut views = SafeTensors::deserialize(bytes).unwrap().tensors().into_iter().collect();
+        edit(&mut views, &mut metadata);
+        safetensors::serialize(views, Some(metadata)).unwrap()
+    })
+}
+
+#[test]
+fn a_missing_extra_reshaped_or_broken_tensor_is_named() {
+    const BIAS: &str = "head.output.bias";
+    let with = |name: &str, shape: &[usize], bytes: &'static [u8]| {
+        let view = TensorView::new(Dtype::F32, shape.into(), bytes).unwrap();
+        refusal_of(|views, _| drop(views.insert(name.into(), view.clone())))
+    };
+    assert!(
+        refusal_of(|views, _| drop(views.remove(BIAS))).contains("`head.output.bias` is missing")
+    );
+    assert!(with("stray", &[1], &[0; 4]).contains("`stray` does not belong"));
+    assert!(
+        with(BIAS, &[1, 3], &[0; 12]).contains("`head.output.bias` is F32 [1, 3], not F32 [3]")
+    );
+    assert!(with(BIAS, &[3], &[0xff; 12]).contains("`head.output.bias` is not finite"));
+}
+
+#[test]
+fn a_cut_foreign_or_newer_file_is_refused() {
+    for kept in [0, 5, 100, 100_000] {
+        assert!(refusal(|bytes| bytes[..kept].into()).contains("cut short"));
+    }
+    assert!(refusal_of(|_, metadata| metadata.clear()).contains("not written by pointact"));
+    let newer = refusal_of(|_, metadata| {
+        let header = metadata.get_mut("pointact").unwrap();
+        *header = header.replace("\"format_version\":1", "\"format_version\":99");
+    });
+    assert!(newer.contains("version 99 needs a newer pointact"));
+}

@@ -1,0 +1,91 @@
+//! Runs the real binary in a scratch folder.
+#![allow(dead_code, reason = "each test file uses its own share")]
+
+use serde_json::Value;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+use tempfile::TempDir;
+
+pub const TRAIN: &str = "train --data data --model pointmapnet-small --set input.frames=6";
+
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With a synthetic set in `data`: 10 clips to train on, and 10 to test on.
+    pub fn with_data() -> Self {
+        let scratch = Self::new();
+        scratch.json("synth --out data --subjects 2 --takes 1");
+        scratch
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn edit(&self, name: &str, change: impl Fn(&str) -> String) {
+        self.write(name, change(&String::from_utf8(self.read(name)).unwrap()));
+    }
+
+    /// The library path that cargo sets is cleared, since a built binary must start without one.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pointact"));
+        command.args(line.split(' ')).current_dir(self.0.path());
+        command.env("POINTACT_CACHE", self.path("cache")).env_remove("LD_LIBRARY_PATH");
+        // Tests run side by side, and threads that spin while they wait would starve the others.
+        command.env("OMP_WAIT_POLICY", "passive");
+        command
+    }
+
+    pub fn lines(&self, line: &str) -> Vec<Value> {
+        let Output { status, stdout, stderr } = self.command(line).arg("--json").output().unwrap();
+        assert!(status.success(), "{line}: {}", String::from_utf8_lossy(&stderr));
+        let stdout = String::from_utf8(stdout).unwrap();
+        stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    pub fn json(&self, line: &str) -> Value {
+        let [only] = self.lines(line).try_into().unwrap();
+        only
+    }
+
+    /// Expects exactly one message, holding `expected`, and an orderly failure.
+    pub fn fails(&self, line: &str, expected: &str) {
+        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
+        let stderr = String::from_utf8(stderr).unwrap();
+        assert_eq!((status.code(), stdout.len()), (Some(1), 0), "{line}: {stderr}");
+        assert_eq!(
+            stderr.lines().filter(|line| line.starts_with("error: ")).count(),
+            1,
+            "{stderr}"
+        );
+        assert_eq!(stderr.matches(expected).count(), 1, "{line}: {stderr}");
+    }
+
+    /// Tiny clips in MSR Action3D's layout: two actions by each of ten subjects.
+    pub fn write_msr(&self) {
+        for (action, subject) in (1..=2).flat_map(|a| (1..=10).map(move |s| (a, s))) {
+            let pixel = |at: i32| {
+                let (frame, v, u) = (at / 76_800, at / 320 % 240, at % 320);
+                let on_bar = v % 200 > 40 && (u - 100 - 9 * action * frame) / 4 == 0;
+                if on_bar { 500 + subject } else { 0 }
+            };
+            let values = [3, 320, 240].into_iter().chain((0..3 * 76_800).map(pixel));
+            let bytes: Vec<_> = values.flat_map(i32::to_le_bytes).collect();
+            self.write(&format!("data/a{action:02}_s{subject:02}_e01_sdepth.bin"), bytes);
+        }
+    }
+}

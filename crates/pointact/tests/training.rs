@@ -1,0 +1,161 @@
+//! Training, scoring and resuming, with real processes.
+
+mod common;
+
+use common::{Scratch, TRAIN};
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+#[test]
+fn a_model_learns_and_its_file_alone_repeats_its_score() {
+    let scratch = Scratch::new();
+    scratch.json("synth --out data --subjects 6 --takes 2");
+    let trained = scratch.json(&format!("{TRAIN} --out run --epochs 25"));
+    assert_eq!((&trained["dataset"], &trained["total"]), (&"synthetic".into(), &40.into()));
+    assert!(trained["accuracy"].as_f64().unwrap() >= 0.6, "chance is 0.1: {trained}");
+    assert_eq!(scratch.read("run/metrics.jsonl").iter().filter(|&&byte| byte == b'\n').count(), 25);
+
+    fs::rename(scratch.path("run/model.safetensors"), scratch.path("model")).unwrap();
+    fs::remove_dir_all(scratch.path("run")).unwrap();
+    assert_eq!(scratch.json("eval model --data data"), trained);
+
+    let table = String::from_utf8(scratch.read("data/clips.csv")).unwrap();
+    let rows: Vec<Vec<_>> = table
+        .lines()
+        .filter(|row| row.ends_with(",test"))
+        .map(|row| row.split(',').collect())
+        .collect();
+    let clips: Vec<_> = rows.iter().map(|row| format!("data/{}", row[0])).collect();
+    let predictions = scratch.lines(&format!("predict model {}", clips.join(" ")));
+    let right = predictions.iter().zip(&rows).filter(|(found, row)| found["label"] == row[1]);
+    assert_eq!(trained["correct"], right.count());
+    assert_eq!(scratch.json(&format!("predict model {}", clips[7])), predictions[7]);
+}
+
+#[test]
+fn one_seed_gives_one_model() {
+    let scratch = Scratch::with_data();
+    let model = |out: &str, flags: &str| {
+        scratch.json(&format!("{TRAIN} --device cpu --out {out} --epochs 2 --threads 2 {flags}"));
+        scratch.read(&format!("{out}/model.safetensors"))
+    };
+    let first = model("cold-cache", "--seed 4");
+    assert!(first == model("warm-cache", "--seed 4"));
+    assert!(first != model("other-seed", "--seed 5"));
+    scratch.json(
+        "train --data data --model cold-cache/config.toml --device cpu --out again --threads 2",
+    );
+    assert!(first == scratch.read("again/model.safetensors"));
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_weights() {
+    let scratch = Scratch::with_data();
+    let train =
+        |out: &str| format!("{TRAIN} --device cpu --epochs 60 --set training.batch=4 --out {out}");
+    let unbroken = scratch.json(&train("unbroken"));
+
+    let mut child = scratch.command(&train("run")).stderr(Stdio::piped()).spawn().unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
+    progress.find(|line| line.as_ref().unwrap().starts_with("epoch   3")).unwrap().unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(!scratch.path("run/model.safetensors").exists());
+
+    let resume = format!("{} --resume", train("run"));
+    let frame = "data/bow/synthetic-0-s01-t1/0009.png";
+    let original = scratch.read(frame);
+    scratch.write(frame, scratch.read("data/bow/synthetic-0-s01-t1/0001.png"));
+    scratch.fails(&resume, "clips or their labels have changed");
+    scratch.write(frame, original);
+
+    let resumed = scratch.command(&resume).output().unwrap();
+    assert!(
+        resumed.status.success()
+            && !String::from_utf8(resumed.stderr).unwrap().contains("epoch   3")
+    );
+    for file in ["model.safetensors", "metrics.jsonl"] {
+        assert!(scratch.read(&format!("run/{file}")) == scratch.read(&format!("unbroken/{file}")));
+    }
+    assert_eq!(scratch.json(&resume), unbroken);
+}
+
+#[test]
+fn an_earlier_run_is_never_overwritten() {
+    let scratch = Scratch::with_data();
+    let train = format!("{TRAIN} --out run --epochs 1");
+    let result = scratch.json(&train);
+    let stamps = || {
+        ["config.toml", "metrics.jsonl", "checkpoint.safetensors", "model.safetensors"]
+            .map(|file| fs::metadata(scratch.path("run").join(file)).unwrap().modified().unwrap())
+    };
+    let before = stamps();
+    scratch.fails(&train, "run holds an earlier run");
+    scratch.fails(&format!("{train} --resume --seed 9"), "`training.seed` was 0, and is now 9");
+    assert_eq!(scratch.json(&format!("{train} --resume")), result);
+
+    let lock = fs::File::open(scratch.path("run/.lock")).unwrap();
+    lock.lock().unwrap();
+    scratch.fails(&format!("{train} --resume"), "in use by another process");
+    assert_eq!(stamps(), before);
+}
+
+#[test]
+fn five_clips_in_batches_of_two_are_all_trained_on_and_scored() {
+    let scratch = Scratch::with_data();
+    scratch.edit("data/clips.csv", |table| {
+        let rows: Vec<_> = table.split_inclusive('\n').collect();
+        [&rows[..6], &rows[11..16]].concat().concat()
+    });
+    let result = scratch.json(&format!("{TRAIN} --out run --epochs 2 --set training.batch=2"));
+    assert_eq!(result["total"], 5);
+}
+
+#[test]
+fn every_ablation_is_a_config_value() {
+    let scratch = Scratch::with_data();
+    let mut sizes = Vec::new();
+    for (maps, blocks) in
+        ["both", "appearance", "motion"].into_iter().flat_map(|m| [(m, 1), (m, 0)])
+    {
+        let out = format!("{maps}-{blocks}");
+        let flags = format!("--set network.maps={maps} --set network.mixer.blocks={blocks}");
+        assert_eq!(scratch.json(&format!("{TRAIN} --epochs 1 --out {out} {flags}"))["total"], 10);
+        sizes.push(scratch.read(&format!("{out}/model.safetensors")).len());
+    }
+    assert!(
+        sizes[0] > sizes[2] && sizes[2] > sizes[4] && sizes[4] > sizes[1] && sizes[1] > sizes[3]
+    );
+}
+
+#[test]
+fn the_papers_size_trains() {
+    let scratch = Scratch::with_data();
+    scratch.json("train --data data --model pointmapnet --set input.frames=2 --epochs 6 --out run");
+    let metrics = String::from_utf8(scratch.read("run/metrics.jsonl")).unwrap();
+    let loss = |line: &str| line.parse::<serde_json::Value>().unwrap()["loss"].as_f64().unwrap();
+    let losses: Vec<_> = metrics.lines().map(loss).collect();
+    assert!(losses[5] < losses[0], "{losses:?}");
+}
+
+#[test]
+fn what_was_trained_on_is_not_scored_unless_asked() {
+    let scratch = Scratch::new();
+    scratch.write_msr();
+    let data = scratch.json("inspect data --split first-five");
+    assert_eq!([&data["train"], &data["test"], &data["classes"]], [10, 10, 2]);
+    assert_eq!(scratch.json("inspect data/a01_s01_e01_sdepth.bin")["frames"], 3);
+
+    scratch.json(&format!("{TRAIN} --split odd --epochs 1 --out odd"));
+    scratch.fails("eval odd --data data --split first-five", "subjects 7 and 9");
+    assert_eq!(
+        scratch.json("eval odd --data data --split first-five --allow-trained")["total"],
+        10
+    );
+    scratch.json(&format!("{TRAIN} --split first-five --epochs 1 --out five"));
+    assert_eq!(scratch.json("eval five --data data")["split"], "first-five");
+
+    scratch.write("own/high arm wave/renamed.bin", scratch.read("data/a01_s01_e01_sdepth.bin"));
+    scratch.fails("eval odd --data own --camera msr --split all", "renamed.bin");
+}
