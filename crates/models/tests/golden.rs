@@ -1,5 +1,5 @@
 //! Compares the models with independent PyTorch versions, through the files that
-//! `benches/pytorch/golden.py` writes.
+//! `benches/golden.py` writes.
 
 use models::{Device, Mode, Model};
 use ndarray::{Array, Array3};

@@ -24,7 +24,7 @@ impl Bench {
         let (batch, parameters) = (config.training.batch, timings.parameters);
         output.print(
             &format!("{parameters} parameters. A synthetic clip takes {infer:.2} ms to label, and {train:.2} ms to train on at batch {batch}."),
-            json!({"infer_ms_per_clip": infer, "train_ms_per_clip": train, "batch": batch, "parameters": parameters}),
+            json!({"infer_ms_per_clip": infer, "train_ms_per_clip": train, "batch": batch, "parameters": parameters, "config": config}),
         )
     }
 }

@@ -6,6 +6,9 @@ use super::norm::Norm;
 use super::problem::Problem;
 use std::ops::Range;
 
+/// Enough rows to keep the GEMM busy, and few enough to stay in L2.
+const ROWS: usize = 192;
+
 /// The members of some groups, one row each.
 #[derive(Default)]
 pub struct Rows {
@@ -22,7 +25,7 @@ pub struct Rows {
 pub struct Tile<'a> {
     problem: &'a Problem,
     waiting: Range<usize>,
-    pub capacity: usize,
+    capacity: usize,
     pub rows: Rows,
     /// Each layer's output before its norm.
     pub linear: Vec<Matrix>,
@@ -33,7 +36,7 @@ pub struct Tile<'a> {
 impl<'a> Tile<'a> {
     /// A tile that walks through `groups`, computing layers up to and including `top`.
     pub fn new(problem: &'a Problem, groups: Range<usize>, top: usize) -> Self {
-        let capacity = tile_rows(problem).max(problem.neighbours);
+        let capacity = ROWS.max(problem.neighbours);
         let matrices = |layers: usize| {
             problem.layers[..layers]
                 .iter()
@@ -99,9 +102,4 @@ impl<'a> Tile<'a> {
         rows.starts.push(rows.points.len());
         rows.groups.end = waiting.start;
     }
-}
-
-/// Enough rows to keep the GEMM busy, and few enough to stay in L2.
-fn tile_rows(_problem: &Problem) -> usize {
-    std::env::var("TILE").map_or(192, |v| v.parse().unwrap())
 }

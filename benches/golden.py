@@ -1,6 +1,6 @@
 """Writes the golden files that crates/models/tests/golden.rs compares the crates with.
 
-Run it from the repository's root: python benches/pytorch/golden.py
+Run it from the repository's root: python benches/golden.py
 """
 
 import copy

@@ -143,6 +143,7 @@ class PointMapNet(nn.Module):
         super().__init__()
         network, frames = config["network"], config["input"]["frames"]
         channels = network["encoder"]["widths"][-1]
+        self.input_shape = [frames, config["input"]["points"], 3]
         self.encoder = Encoder(network["encoder"], 0)
         self.maps = network["maps"]
         if self.maps != "motion":
