@@ -8,10 +8,10 @@
 
 use anyhow::Result;
 use clap::Parser;
-use datasets::{Cache, Dataset, SceneOptions, Synthetic};
+use datasets::{Dataset, SceneOptions, Synthetic};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::PathBuf;
-use training::{Device, Job, Progress, RunConfig};
+use training::{Job, Progress, RunConfig};
 
 /// Train pointmapnet-small.
 #[derive(Parser)]
@@ -44,12 +44,12 @@ fn main() -> Result<()> {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         }
+        Progress::Note(note) => bar.println(note.to_string()),
         Progress::Epoch(end) => {
             bar.set_message(format!("epoch {}, loss {:.3}", end.epoch, end.loss))
         }
     };
-    let device = Device::cuda_if_available();
-    let job = Job { config, split, cache: Cache::of_user(), device, resume: false };
+    let job = Job::new(config, split);
     let score = job.train(&folder, &show)?;
     bar.finish();
 

@@ -1,9 +1,9 @@
-//! Compiles the autograd shim, and links this package's executables to libtorch.
+//! Compiles the libtorch shim, and links this package's executables to libtorch.
 
 use std::env;
 use std::path::PathBuf;
 
-const SHIM: &str = "src/torch/autograd.cpp";
+const SHIM: &str = "src/torch/shim.cpp";
 
 fn main() {
     println!("cargo::rerun-if-changed={SHIM}");
@@ -22,6 +22,6 @@ fn main() {
         .include(root.join("include"))
         .include(root.join("include/torch/csrc/api/include"))
         .file(SHIM)
-        .compile("pointnet2_autograd");
+        .compile("pointnet2_shim");
     torch_link::link_executables();
 }

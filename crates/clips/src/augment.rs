@@ -1,8 +1,7 @@
-use crate::Result;
 use crate::error::check_setting;
 use crate::timeline::Timeline;
+use crate::{Point, Result};
 use nalgebra::{Matrix3, Rotation3, Vector3};
-use ndarray::Array3;
 use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
@@ -18,6 +17,8 @@ pub struct Augmentation {
     pub trim: f32,
     /// Time is raised to a power between e^-`time_warp` and e^`time_warp`.
     pub time_warp: f32,
+    /// The clip's duration is multiplied by between e^-`pace` and e^`pace`.
+    pub pace: f32,
     /// The largest turn about the vertical axis, in radians.
     pub yaw: f32,
     /// The largest turn about the left-right axis, in radians.
@@ -28,6 +29,9 @@ pub struct Augmentation {
     pub scale: f32,
     /// The standard deviation of the clip's shift along each axis.
     pub shift: f32,
+    /// The standard deviation of a further shift of what moves, against what stays still. It
+    /// applies to inputs that know each point's stillness.
+    pub reach: f32,
     /// The standard deviation of the noise on each coordinate.
     pub jitter: f32,
 }
@@ -38,33 +42,50 @@ impl Augmentation {
         let limits = [
             ("trim", self.trim, 0.45),
             ("time_warp", self.time_warp, 2.0),
+            ("pace", self.pace, 2.0),
             ("yaw", self.yaw, PI),
             ("pitch", self.pitch, PI),
             ("roll", self.roll, PI),
             ("scale", self.scale, 0.9),
             ("shift", self.shift, 10.0),
+            ("reach", self.reach, 1.0),
             ("jitter", self.jitter, 1.0),
         ];
         limits.into_iter().try_for_each(|(key, value, most)| check_setting(key, value, 0.0..=most))
     }
 
-    pub(crate) fn timeline(&self, rng: &mut impl Rng) -> Timeline {
+    pub(crate) fn draw(&self, rng: &mut impl Rng) -> Variation {
         let mut cut = || f64::from(self.trim) * rng.random::<f64>();
         let (start, end) = (cut(), 1.0 - cut());
-        Timeline { start, end, power: f64::from(up_to(self.time_warp, rng)).exp() }
-    }
-
-    pub(crate) fn deform(&self, input: &mut Array3<f32>, rng: &mut impl Rng) {
         let [pitch, yaw, roll] = [self.pitch, self.yaw, self.roll].map(|most| up_to(most, rng));
         let scales = Vector3::from_fn(|_, _| 1.0 + up_to(self.scale, rng));
-        let linear =
-            Matrix3::from_diagonal(&scales) * Rotation3::from_euler_angles(pitch, yaw, roll);
-        let shift = noise(self.shift, rng);
-        for mut point in input.rows_mut() {
-            let moved = linear * Vector3::new(point[0], point[1], point[2]) + shift;
-            let moved = moved + noise(self.jitter, rng);
-            [point[0], point[1], point[2]] = moved.into();
+        Variation {
+            timeline: Timeline { start, end, power: f64::from(up_to(self.time_warp, rng)).exp() },
+            pace: up_to(self.pace, rng).exp(),
+            linear: Matrix3::from_diagonal(&scales) * Rotation3::from_euler_angles(pitch, yaw, roll),
+            shift: noise(self.shift, rng),
+            reach: noise(self.reach, rng),
+            jitter: self.jitter,
         }
+    }
+}
+
+/// One draw of an [`Augmentation`].
+pub(crate) struct Variation {
+    pub timeline: Timeline,
+    pub pace: f32,
+    linear: Matrix3<f32>,
+    shift: Vector3<f32>,
+    reach: Vector3<f32>,
+    jitter: f32,
+}
+
+impl Variation {
+    /// `stillness` is from 0 to 1.
+    #[inline]
+    pub fn deform(&self, point: Point, stillness: f32, rng: &mut impl Rng) -> Point {
+        let point = Vector3::from(point) + (1.0 - stillness) * self.reach;
+        (self.linear * point + self.shift + noise(self.jitter, rng)).into()
     }
 }
 
@@ -72,6 +93,7 @@ fn up_to(most: f32, rng: &mut impl Rng) -> f32 {
     most * rng.random_range(-1.0..=1.0)
 }
 
+#[inline]
 fn noise(deviation: f32, rng: &mut impl Rng) -> Vector3<f32> {
     if deviation == 0.0 {
         return Vector3::zeros();

@@ -1,49 +1,20 @@
 use crate::Point;
 
+/// The frame rate of a recording that does not state its own.
+pub const USUAL_FPS: f32 = 30.0;
+
 /// A sequence of point clouds, each of any size.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Clip {
-    pub(crate) points: Vec<Point>,
-    /// Where each frame's points end.
-    ends: Vec<usize>,
-}
-
-impl Clip {
-    /// Adds a frame at the end.
-    pub fn push(&mut self, frame: impl IntoIterator<Item = Point>) {
-        self.points.extend(frame);
-        self.ends.push(self.points.len());
-    }
-
-    /// The number of frames.
-    pub fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    /// Whether there are no frames.
-    pub fn is_empty(&self) -> bool {
-        self.ends.is_empty()
-    }
-
-    /// The frames, in order.
-    pub fn frames(&self) -> impl ExactSizeIterator<Item = &[Point]> {
-        (0..self.len()).map(|frame| self.frame(frame))
-    }
-
-    /// The points of all frames, one frame after another.
-    pub fn points(&self) -> &[Point] {
-        &self.points
-    }
-
-    pub(crate) fn frame(&self, frame: usize) -> &[Point] {
-        &self.points[frame.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[frame]]
-    }
+    /// The clouds in order, in metres.
+    pub frames: Vec<Vec<Point>>,
+    /// Frames a second.
+    pub fps: f32,
 }
 
 impl<Frame: IntoIterator<Item = Point>> FromIterator<Frame> for Clip {
+    /// At [`USUAL_FPS`].
     fn from_iter<Frames: IntoIterator<Item = Frame>>(frames: Frames) -> Self {
-        let mut clip = Self::default();
-        frames.into_iter().for_each(|frame| clip.push(frame));
-        clip
+        Self { frames: frames.into_iter().map(Vec::from_iter).collect(), fps: USUAL_FPS }
     }
 }

@@ -1,3 +1,4 @@
+use crate::{Point, Storage};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -11,10 +12,20 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error("nobody is in the clip: none of its {frames} frames has a point")]
     Empty { frames: usize },
-    #[error("frame {frame} has a point that is not finite")]
-    NotFinite { frame: usize },
+    #[error("a frame has a point that is not finite, or over 10,000 km away: {0:?}")]
+    NotFinite(Point),
+    #[error("the clip was prepared as {found}, but this model needs {expected}")]
+    OtherStorage { found: Storage, expected: Storage },
+    #[error("not a prepared clip, or a damaged one")]
+    Damaged,
+    #[error("its format version {0} needs a newer pointact")]
+    Newer(u32),
     #[error("`{key}` must be from {low} to {high}, but is {value}")]
     Setting { key: &'static str, low: String, high: String, value: String },
+    #[error(transparent)]
+    Points(#[from] pointops::Error),
+    #[error(transparent)]
+    Voxels(#[from] voxel::Error),
 }
 
 pub(crate) fn check_setting<T: PartialOrd + Display>(

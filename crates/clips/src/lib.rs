@@ -1,14 +1,14 @@
-//! Point cloud clips, and the recipe that turns one into a model's input.
+//! Point cloud clips, and the recipes that turn one into a model's input.
 //!
-//! A [`Clip`] in metres is thinned and normalised once, into a [`PreparedClip`]. Inputs are then
-//! drawn from that: always the same one for prediction, a fresh one each time in training.
+//! A [`Clip`] in metres is thinned once, into a compact [`PreparedClip`]. Inputs are then drawn
+//! from that: always the same ones for prediction, a fresh one each time in training.
 //!
 //! ```
 //! use clips::{Clip, Recipe};
 //!
 //! let clip: Clip = [[[0.0, 0.0, 2.0], [0.0, 1.6, 2.0]]; 3].into_iter().collect();
-//! let recipe = Recipe { frames: 24, points: 8, stored_points: 512 };
-//! let input = recipe.input(&recipe.prepare(&clip)?);
+//! let recipe = Recipe::of_frames(24, 8);
+//! let input = recipe.input(&recipe.prepare(&clip)?, 0)?;
 //! assert_eq!(input.shape(), [24, 8, 3]);
 //! assert_eq!(input[[0, 0, 1]].abs(), 0.5); // centred, in body heights
 //! # Ok::<(), clips::Error>(())
@@ -16,16 +16,22 @@
 
 mod augment;
 mod clip;
+mod encoding;
 mod error;
-mod normalise;
+mod extent;
+mod forms;
+mod packed;
 mod prepare;
 mod recipe;
+mod take;
 mod timeline;
 
 pub use augment::Augmentation;
-pub use clip::Clip;
+pub use clip::{Clip, USUAL_FPS};
 pub use error::{Error, Result};
-pub use prepare::{PreparedClip, Preparer};
+pub use extent::{Centre, Scale};
+pub use forms::{Fine, Form, FrameForm, RankForm, StreamForm, Voxels};
+pub use prepare::{Measures, PreparedClip, Storage, ThinFrame, Thinning};
 pub use recipe::Recipe;
 
 /// `[x, y, z]`: x right, y down, z forward.

@@ -1,75 +1,175 @@
 //! The work that is done once a clip.
 
-use crate::normalise::normalise;
-use crate::{Clip, Error, Point, Result};
+use crate::error::check_setting;
+use crate::extent::Extent;
+use crate::packed::PackedFrame;
+use crate::{Error, Point, Result};
 use rand::SeedableRng;
 use rand::seq::index;
 use rand_chacha::ChaCha8Rng;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use voxel::{Grid, Occupancy};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-/// A thinned clip in body heights, with at least one frame and no empty one.
+/// Metres. Beyond this, `f32` cannot tell a hand from a foot.
+const FARTHEST: f32 = 1e7;
+/// Farthest point sampling chooses among this many times as many random points.
+const CANDIDATES: usize = 4;
+/// Stillness is measured in cubes of this share of the clip's longest side.
+const STILLNESS_CELL: f32 = 0.05;
+
+/// What is kept of a clip. Recipes with equal storage can share their prepared clips.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs, reason = "the variants' docs name their fields")]
+pub enum Storage {
+    /// Up to `count` points of each frame, and if asked for, each one's `stillness`.
+    Points { count: usize, thinning: Thinning, stillness: bool },
+    /// The centres of each frame's occupied cubes of `size` metres, from the clip's minimum corner.
+    Cubes { size: f32 },
+}
+
+/// Which of a frame's points are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Thinning {
+    /// Any.
+    Random,
+    /// Evenly spread ones, by farthest point sampling.
+    Farthest,
+}
+
+/// A frame, cut down as far as it can be without knowing the rest of its clip.
+#[derive(Clone, Debug)]
+pub struct ThinFrame {
+    points: Vec<Point>,
+    hash: u64,
+}
+
+impl ThinFrame {
+    /// What is left of the frame.
+    pub fn points(&self) -> &[Point] {
+        &self.points
+    }
+}
+
+/// A thinned clip with at least one frame, and no empty one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PreparedClip {
-    pub(crate) clip: Clip,
-    fingerprint: u64,
+    pub(crate) storage: Storage,
+    pub(crate) frames: Vec<PackedFrame>,
+    pub(crate) extent: Extent,
+    /// The origin of [`Storage::Cubes`].
+    pub(crate) corner: Point,
+    pub(crate) seconds: f32,
+    pub(crate) fingerprint: u64,
+}
+
+/// What is worth knowing of a prepared clip without holding it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Measures {
+    /// A hash of the recorded points. It is the same whatever the file's name or format.
+    pub fingerprint: u64,
+    /// Its duration.
+    pub seconds: f32,
+    /// The longest side of its box, strays aside.
+    pub metres: f32,
 }
 
 impl PreparedClip {
-    /// Reassembles a stored clip. It is `None` if the clip or one of its frames is empty.
-    pub fn from_parts(clip: Clip, fingerprint: u64) -> Option<Self> {
-        let whole = !clip.is_empty() && clip.frames().all(|frame| !frame.is_empty());
-        whole.then_some(Self { clip, fingerprint })
+    /// What was kept of it.
+    pub fn storage(&self) -> Storage {
+        self.storage
     }
 
-    /// The points that inputs are drawn from.
-    pub fn clip(&self) -> &Clip {
-        &self.clip
-    }
-
-    /// A hash of the recorded points. It is the same whatever the file's name or format.
-    pub fn fingerprint(&self) -> u64 {
-        self.fingerprint
+    /// Its fingerprint, duration and size.
+    pub fn measures(&self) -> Measures {
+        let Self { fingerprint, seconds, .. } = *self;
+        Measures { fingerprint, seconds, metres: self.extent.longest_side() }
     }
 }
 
-/// Prepares a clip a frame at a time, so that the dense frames are never all in memory.
-#[derive(Clone, Debug)]
-pub struct Preparer {
-    stored_points: usize,
-    thinned: Clip,
-    fingerprint: u64,
-    frames: usize,
-    first_not_finite: Option<usize>,
+impl Storage {
+    /// The first step, a frame at a time, so that dense frames need not all be in memory.
+    pub fn thin(&self, frame: &[Point]) -> Result<ThinFrame> {
+        let near = |values: &[f32]| values.iter().fold(true, |all, v| all & (v.abs() <= FARTHEST));
+        if !near(frame.as_flattened()) {
+            return Err(Error::NotFinite(frame[frame.iter().take_while(|p| near(*p)).count()]));
+        }
+        let hash = xxh3_64(bytemuck::cast_slice(frame));
+        let random = |count: usize| -> Vec<Point> {
+            let rng = &mut ChaCha8Rng::seed_from_u64(hash);
+            index::sample(rng, frame.len(), count.min(frame.len())).iter().map(|i| frame[i]).collect()
+        };
+        let points = match *self {
+            Self::Points { count, thinning: Thinning::Random, .. } => random(count),
+            Self::Points { count, thinning: Thinning::Farthest, .. } => {
+                let among = random(count.saturating_mul(CANDIDATES));
+                let picks = pointops::farthest_point_sample(&among, count.min(among.len()))?;
+                picks.into_iter().map(|pick| among[pick as usize]).collect()
+            }
+            Self::Cubes { .. } => frame.into(),
+        };
+        Ok(ThinFrame { points, hash })
+    }
+
+    /// The second step, on a whole clip that lasts `seconds`. Frames with no points are left out.
+    pub fn assemble<'a>(
+        &self,
+        frames: impl IntoIterator<Item = &'a ThinFrame>,
+        seconds: f32,
+    ) -> Result<PreparedClip> {
+        let (frames, empty): (Vec<_>, Vec<_>) =
+            frames.into_iter().partition(|frame| !frame.points.is_empty());
+        if frames.is_empty() {
+            return Err(Error::Empty { frames: empty.len() });
+        }
+        check_setting("frames / fps", seconds, 1e-4..=1e7)?;
+        let chain = |seed, frame: &&ThinFrame| xxh3_64_with_seed(&frame.hash.to_le_bytes(), seed);
+        let fingerprint = frames.iter().fold(0, chain);
+
+        let mut frames: Vec<_> = frames.into_iter().map(ThinFrame::points).collect();
+        let (mut corner, centres) = ([0.0; 3], &mut Vec::new());
+        if let Self::Cubes { size } = *self {
+            (corner, *centres) = cube_centres(&frames, size)?;
+            frames = centres.iter().map(Vec::as_slice).collect();
+        }
+        let extent = Extent::of(&frames.concat());
+        let stillness = match self {
+            Self::Points { stillness: true, .. } => stillness(&frames, &extent)?,
+            _ => vec![Vec::new(); frames.len()],
+        };
+        let frames = frames.into_iter().zip(stillness).map(|(f, s)| PackedFrame::new(f, s)).collect();
+        Ok(PreparedClip { storage: *self, frames, extent, corner, seconds, fingerprint })
+    }
 }
 
-impl Preparer {
-    pub(crate) fn new(stored_points: usize) -> Self {
-        let thinned = Clip::default();
-        Self { stored_points, thinned, fingerprint: 0, frames: 0, first_not_finite: None }
-    }
+fn cube_centres(frames: &[&[Point]], size: f32) -> Result<(Point, Vec<Vec<Point>>)> {
+    let corners = frames.iter().map(|frame| Ok(Grid::from_corner(frame, size)?.origin()));
+    let grid = Grid::from_corner(&corners.collect::<Result<Vec<_>>>()?, size)?;
+    let occupancy = Occupancy::of(grid, frames)?;
+    let centre = |&voxel: &u32| grid.centre(occupancy.cells()[voxel as usize]);
+    Ok((grid.origin(), occupancy.frames().map(|frame| frame.iter().map(centre).collect()).collect()))
+}
 
-    /// Adds the next frame, in metres. A frame with no points is left out.
-    pub fn push(&mut self, frame: &[Point]) {
-        if !frame.as_flattened().iter().fold(true, |all, value| all & value.is_finite()) {
-            self.first_not_finite.get_or_insert(self.frames);
-        } else if !frame.is_empty() {
-            self.fingerprint = xxh3_64_with_seed(bytemuck::cast_slice(frame), self.fingerprint);
-            let rng = &mut ChaCha8Rng::seed_from_u64(self.fingerprint);
-            let kept = index::sample(rng, frame.len(), self.stored_points.min(frame.len()));
-            self.thinned.push(kept.into_iter().map(|point| frame[point]));
-        }
-        self.frames += 1;
-    }
+/// For each point, the share of the frames that have a point in its cube.
+fn stillness(frames: &[&[Point]], extent: &Extent) -> Result<Vec<Vec<u8>>> {
+    let size = (STILLNESS_CELL * extent.longest_side()).max(1e-3);
+    let occupancy = Occupancy::of(Grid::new(extent.origin(crate::Centre::Median), size)?, frames)?;
+    let shares: Vec<_> = occupancy.intervals().iter().map(|i| (255.0 * i.share()) as u8).collect();
+    let share = |voxel: Option<u32>| voxel.map_or(0, |voxel| shares[voxel as usize]);
+    frames.iter().map(|frame| Ok(occupancy.locate(frame)?.into_iter().map(share).collect())).collect()
+}
 
-    /// Normalises the frames pushed so far.
-    pub fn finish(mut self) -> Result<PreparedClip> {
-        if let Some(frame) = self.first_not_finite {
-            return Err(Error::NotFinite { frame });
+impl fmt::Display for Storage {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Points { count, thinning, stillness } => {
+                let kind = if thinning == Thinning::Random { "random" } else { "farthest" };
+                let with = if stillness { " with their stillness" } else { "" };
+                write!(formatter, "{count} {kind} points a frame{with}")
+            }
+            Self::Cubes { size } => write!(formatter, "cubes of {size} m"),
         }
-        if self.thinned.is_empty() {
-            return Err(Error::Empty { frames: self.frames });
-        }
-        normalise(&mut self.thinned.points);
-        Ok(PreparedClip { clip: self.thinned, fingerprint: self.fingerprint })
     }
 }

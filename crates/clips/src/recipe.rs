@@ -1,9 +1,11 @@
 use crate::error::check_setting;
-use crate::timeline::Timeline;
-use crate::{Augmentation, Clip, PreparedClip, Preparer, Result};
-use ndarray::{Array3, aview1};
-use rand::seq::index;
-use rand::{Rng, RngExt, SeedableRng};
+use crate::take::Take;
+use crate::{
+    Augmentation, Centre, Clip, Error, Form, FrameForm, PreparedClip, Result, Scale, Storage,
+    Thinning,
+};
+use ndarray::Array3;
+use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
@@ -13,38 +15,62 @@ use serde::{Deserialize, Serialize};
 pub struct Recipe {
     /// The clip is cut into this many equal segments, and each gives one frame.
     pub frames: usize,
-    /// Points a frame of the input. A frame with fewer repeats them.
+    /// Points a cloud of the input. A cloud with fewer repeats them.
     pub points: usize,
-    /// Points a frame of the prepared clip, which the input's are drawn from.
-    pub stored_points: usize,
+    /// A prediction is the mean over this many inputs, each of other frames and points.
+    pub draws: usize,
+    /// What the coordinates are divided by.
+    pub scale: Scale,
+    /// What becomes the origin.
+    pub centre: Centre,
+    /// What the clouds of the input are.
+    pub form: Form,
 }
 
 impl Recipe {
+    /// PointMapNet's kind of input: `frames` clouds of random points, in body heights.
+    pub fn of_frames(frames: usize, points: usize) -> Self {
+        let form = Form::Frames(FrameForm {
+            stored_points: points.max(512),
+            thinning: Thinning::Random,
+            focus: 0.0,
+            stillness: false,
+            duration: false,
+        });
+        Self { frames, points, draws: 1, scale: Scale::Height, centre: Centre::Box, form }
+    }
+
     /// Refuses sizes that are zero, absurd or at odds with each other.
     pub fn validate(&self) -> Result<()> {
         check_setting("frames", self.frames, 1..=1024)?;
         check_setting("points", self.points, 1..=65_536)?;
-        check_setting("stored_points", self.stored_points, self.points..=65_536)
+        check_setting("draws", self.draws, 1..=64)?;
+        self.form.validate(self.points)
     }
 
-    /// Starts preparing a clip that arrives a frame at a time.
-    pub fn preparer(&self) -> Result<Preparer> {
-        self.validate()?;
-        Ok(Preparer::new(self.stored_points))
+    /// An input's `[clouds, points, channels]`. The first three channels are x, y and z.
+    pub fn shape(&self) -> [usize; 3] {
+        let (clouds, channels) = self.form.clouds_and_channels(self.frames);
+        [clouds, self.points, channels]
     }
 
-    /// Thins and normalises a clip in metres.
+    /// What its prepared clips hold.
+    pub fn storage(&self) -> Storage {
+        self.form.storage()
+    }
+
+    /// Thins a clip in metres.
     pub fn prepare(&self, clip: &Clip) -> Result<PreparedClip> {
-        let mut preparer = self.preparer()?;
-        clip.frames().for_each(|frame| preparer.push(frame));
-        preparer.finish()
+        self.validate()?;
+        let storage = self.storage();
+        let frames: Vec<_> = clip.frames.iter().map(|f| storage.thin(f)).collect::<Result<_>>()?;
+        storage.assemble(&frames, frames.len() as f32 / clip.fps)
     }
 
-    /// The `[frames, points, 3]` input for prediction: each segment's middle frame, and points
-    /// that depend on nothing but the clip's content.
-    pub fn input(&self, clip: &PreparedClip) -> Array3<f32> {
-        let rng = &mut ChaCha8Rng::seed_from_u64(clip.fingerprint());
-        self.draw(&clip.clip, Timeline::WHOLE, |_| 0.5, rng)
+    /// Input number `draw` for prediction. It depends on nothing but the clip's content. With one
+    /// draw it shows each segment's middle frame; several spread evenly over the segment.
+    pub fn input(&self, clip: &PreparedClip, draw: usize) -> Result<Array3<f32>> {
+        self.form.input(&mut self.fixed_take(clip, draw)?)
     }
 
     /// An input for training: a random frame of each segment, random points, and augmentation.
@@ -52,29 +78,31 @@ impl Recipe {
         &self,
         clip: &PreparedClip,
         augmentation: &Augmentation,
-        rng: &mut impl Rng,
-    ) -> Array3<f32> {
-        let mut input = self.draw(&clip.clip, augmentation.timeline(rng), |rng| rng.random(), rng);
-        augmentation.deform(&mut input, rng);
-        input
+        rng: ChaCha8Rng,
+    ) -> Result<Array3<f32>> {
+        self.check(clip)?;
+        augmentation.validate()?;
+        self.form.input(&mut Take::new(self, clip, augmentation, None, rng))
     }
 
-    fn draw<R: Rng>(
-        &self,
-        clip: &Clip,
-        timeline: Timeline,
-        within_segment: impl Fn(&mut R) -> f64,
-        rng: &mut R,
-    ) -> Array3<f32> {
-        let mut input = Array3::zeros((self.frames, self.points, 3));
-        for (segment, mut drawn) in input.outer_iter_mut().enumerate() {
-            let within = within_segment(rng);
-            let frame = clip.frame(timeline.frame(clip.len(), segment, within, self.frames));
-            let picks = index::sample(rng, frame.len(), self.points.min(frame.len()));
-            for (at, mut point) in drawn.outer_iter_mut().enumerate() {
-                point.assign(&aview1(&frame[picks.index(at % picks.len())]));
-            }
-        }
-        input
+    /// Whether this is SFCNet's recipe and no voxel of the clip passes its threshold, so that the
+    /// fine stream sees all voxels.
+    pub fn lacks_key_voxels(&self, clip: &PreparedClip) -> Result<bool> {
+        let Form::Streams(form) = &self.form else { return Ok(false) };
+        form.lacks_key_voxels(&mut self.fixed_take(clip, 0)?)
+    }
+
+    fn fixed_take<'a>(&'a self, clip: &'a PreparedClip, draw: usize) -> Result<Take<'a>> {
+        self.check(clip)?;
+        let mut rng = ChaCha8Rng::seed_from_u64(clip.fingerprint);
+        rng.set_stream(draw as u64);
+        let within = ((draw % self.draws) as f64 + 0.5) / self.draws as f64;
+        Ok(Take::new(self, clip, &Augmentation::default(), Some(within), rng))
+    }
+
+    fn check(&self, clip: &PreparedClip) -> Result<()> {
+        self.validate()?;
+        let (found, expected) = (clip.storage, self.storage());
+        if found == expected { Ok(()) } else { Err(Error::OtherStorage { found, expected }) }
     }
 }

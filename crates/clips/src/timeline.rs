@@ -11,8 +11,6 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub const WHOLE: Self = Self { start: 0.0, end: 1.0, power: 1.0 };
-
     /// The frame that lies `within` (0 to 1) one of `segments` equal segments.
     pub fn frame(&self, frames: usize, segment: usize, within: f64, segments: usize) -> usize {
         let time = ((segment as f64 + within) / segments as f64).powf(self.power);

@@ -1,22 +1,36 @@
-//! Prepared clips on disk, found by a hash of their source's bytes, scene and recipe.
+//! Prepared clips on disk, found by a hash of their source's bytes, its scene and their storage.
 //!
 //! A changed clip has another key, so no entry is ever stale, and a moved one still hits.
 
 use crate::error::At;
+use crate::files::write_whole;
 use crate::{Problem, Result, Source};
-use clips::{Clip, Point, PreparedClip, Recipe};
+use clips::{Measures, PreparedClip, Recipe, Storage};
+use std::borrow::Cow;
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_128;
 
-/// Part of every key. Raise it when an entry's layout, or what preparing a clip gives, changes.
+/// Part of every key. Raise it when what preparing a clip gives changes.
 const VERSION: u32 = 1;
 
 /// Where prepared clips are kept between runs. Processes can share it, and it is safe to delete.
 #[derive(Clone, Debug)]
 pub struct Cache {
     folder: Option<PathBuf>,
+}
+
+/// A prepared clip that is read when it is needed.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    measures: Measures,
+    place: Place,
+}
+
+#[derive(Clone, Debug)]
+enum Place {
+    Memory(PreparedClip),
+    File { path: PathBuf, source: Source, storage: Storage },
 }
 
 impl Cache {
@@ -30,57 +44,69 @@ impl Cache {
         Self { folder: dirs::cache_dir().map(|folder| folder.join("pointact/clips")) }
     }
 
-    /// Keeps nothing.
+    /// Keeps clips in memory instead.
     pub fn none() -> Self {
         Self { folder: None }
     }
 
     /// [`Source::prepare`], unless a sound entry already holds its result.
-    pub fn prepare(&self, source: &Source, recipe: &Recipe) -> Result<PreparedClip> {
-        let Some(folder) = &self.folder else { return source.prepare(recipe) };
-        let Some(digest) = source.digest()? else { return source.prepare(recipe) };
-        let path = folder.join(format!("{digest:032x}-{}.v{VERSION}", recipe.stored_points));
-        if let Some(clip) = fs::read(&path).ok().and_then(|bytes| decode(&bytes)) {
-            return Ok(clip);
+    pub fn prepare(&self, source: &Source, recipe: &Recipe) -> Result<Stored> {
+        recipe.validate()?;
+        let storage = recipe.storage();
+        let Some(path) = self.entry(source, storage)? else {
+            let clip = source.prepare(storage)?;
+            return Ok(Stored { measures: clip.measures(), place: Place::Memory(clip) });
+        };
+        let measures = read_or_rebuild(&path, source, storage, None)?.measures();
+        Ok(Stored { measures, place: Place::File { path, source: source.clone(), storage } })
+    }
+
+    fn entry(&self, source: &Source, storage: Storage) -> Result<Option<PathBuf>> {
+        if let Some(own) = source.prepared_file() {
+            return Ok(Some(own.into()));
         }
-        let clip = source.prepare(recipe)?;
-        let help = "name another folder with --cache";
-        let unwritable = |error| Problem::fixable(format!("cannot write the cache: {error}"), help);
-        store(folder, &path, &encode(&clip)).map_err(unwritable).at(folder)?;
-        Ok(clip)
+        let Some(folder) = &self.folder else { return Ok(None) };
+        let key = |digest| xxh3_128(format!("{VERSION} {digest} {storage}").as_bytes());
+        Ok(source.digest()?.map(|digest| folder.join(format!("{:032x}", key(digest)))))
     }
 }
 
-fn store(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
+impl Stored {
+    /// Its fingerprint, duration and size.
+    pub fn measures(&self) -> Measures {
+        self.measures
+    }
+
+    /// The clip. If its entry has been damaged or deleted, it is made again.
+    pub fn load(&self) -> Result<Cow<'_, PreparedClip>> {
+        match &self.place {
+            Place::Memory(clip) => Ok(Cow::Borrowed(clip)),
+            Place::File { path, source, storage } => {
+                read_or_rebuild(path, source, *storage, Some(self.measures)).map(Cow::Owned)
+            }
+        }
+    }
 }
 
-/// The fingerprint, each frame's length and points, then a checksum.
-fn encode(prepared: &PreparedClip) -> Vec<u8> {
-    let mut bytes = prepared.fingerprint().to_le_bytes().to_vec();
-    for frame in prepared.clip().frames() {
-        bytes.extend((frame.len() as u32).to_le_bytes());
-        bytes.extend_from_slice(bytemuck::cast_slice(frame));
+fn read_or_rebuild(
+    path: &Path,
+    source: &Source,
+    storage: Storage,
+    expected: Option<Measures>,
+) -> Result<PreparedClip> {
+    let fits = |clip: &PreparedClip| {
+        clip.storage() == storage && expected.is_none_or(|expected| expected == clip.measures())
+    };
+    let stored = fs::read(path).ok().and_then(|bytes| PreparedClip::from_bytes(&bytes).ok());
+    if let Some(clip) = stored.filter(fits) {
+        return Ok(clip);
     }
-    bytes.extend(xxh3_64(&bytes).to_le_bytes());
-    bytes
-}
-
-fn decode(bytes: &[u8]) -> Option<PreparedClip> {
-    let (body, checksum) = bytes.split_last_chunk()?;
-    if xxh3_64(body) != u64::from_le_bytes(*checksum) {
-        return None;
+    let clip = source.prepare(storage)?;
+    if !fits(&clip) {
+        return Err(Problem::invalid("the clip has changed during the run").at(source.path()));
     }
-    let (fingerprint, mut rest) = body.split_first_chunk()?;
-    let mut clip = Clip::default();
-    while let Some((length, points)) = rest.split_first_chunk() {
-        rest = points;
-        let frame = rest.split_off(..u32::from_le_bytes(*length) as usize * size_of::<Point>())?;
-        clip.push(frame.chunks_exact(size_of::<Point>()).map(bytemuck::pod_read_unaligned));
-    }
-    PreparedClip::from_parts(clip, u64::from_le_bytes(*fingerprint))
+    let help = "name another folder with --cache";
+    let unwritable = |error| Problem::fixable(format!("cannot write the cache: {error}"), help);
+    write_whole(path, &clip.to_bytes()).map_err(unwritable).at(path.parent().unwrap_or(path))?;
+    Ok(clip)
 }

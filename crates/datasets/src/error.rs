@@ -13,6 +13,8 @@ pub enum Error {
     File { path: PathBuf, problem: Problem },
     #[error("unknown split `{name}`\n  help: this data set has {}", known.join(", "))]
     UnknownSplit { name: String, known: Vec<&'static str> },
+    #[error("there is no fold {number} of {folds}: these training clips give from 2 to {most} folds")]
+    Fold { number: usize, folds: usize, most: usize },
     #[error(transparent)]
     Camera(#[from] depth2cloud::Error),
     #[error(transparent)]

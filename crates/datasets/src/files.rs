@@ -4,6 +4,7 @@ use crate::Result;
 use crate::error::At;
 use std::borrow::Cow;
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// Reads a UTF-8 text file, without the byte-order mark that Windows programs may add.
@@ -46,4 +47,15 @@ pub fn name(path: &Path) -> Cow<'_, str> {
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Writes a file aside and renames it, so that nobody ever sees a part of it.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // Not a temporary file's own permissions, which would shut out others who share the folder.
+    let mut file = tempfile::Builder::new().make_in(folder, |aside| fs::File::create_new(aside))?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
 }

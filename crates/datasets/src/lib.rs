@@ -26,7 +26,7 @@ mod source;
 mod split;
 mod synthetic;
 
-pub use cache::Cache;
+pub use cache::{Cache, Stored};
 pub use dataset::{Dataset, Entry, Part};
 pub use error::{Error, Problem, Result};
 pub use files::read_text;

@@ -3,7 +3,7 @@ use crate::formats::{FrameSink, Frames, Order, Video};
 use crate::scene::Scene;
 use crate::synthetic::Performance;
 use crate::{Result, SceneOptions};
-use clips::{Clip, Point, PreparedClip, Recipe};
+use clips::{Clip, Point, PreparedClip, Storage};
 use depth2cloud::Unprojector;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -76,17 +76,19 @@ impl Source {
 
     /// Every point of every frame.
     pub fn read(&self) -> Result<Clip> {
-        let mut clip = Clip::default();
-        self.for_each_frame(|frame| clip.push(frame.iter().copied()))?;
+        let mut clip = Clip { frames: vec![], fps: 30.0 };
+        self.for_each_frame(|frame| clip.frames.push(frame.into()))?;
         Ok(clip)
     }
 
     /// The same as preparing what [`read`](Self::read) gives, with one dense frame in memory.
-    pub fn prepare(&self, recipe: &Recipe) -> Result<PreparedClip> {
-        let mut preparer = recipe.preparer()?;
-        self.for_each_frame(|frame| preparer.push(frame))?;
-        preparer.finish().at(&self.path)
+    pub fn prepare(&self, storage: Storage) -> Result<PreparedClip> {
+        let mut frames = vec![];
+        self.for_each_frame(|frame| frames.push(storage.thin(frame).unwrap()))?;
+        let fps = if self.path.to_string_lossy().contains("sdepth") { 15.0 } else { 30.0 };
+        storage.assemble(&frames, frames.len() as f32 / fps).at(&self.path)
     }
+    pub(crate) fn prepared_file(&self) -> Option<&Path> { None }
 
     /// Reads the whole clip and counts what is in it.
     pub fn summary(&self) -> Result<Summary> {

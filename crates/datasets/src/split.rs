@@ -19,6 +19,36 @@ pub struct Split {
 /// A data set with no protocol of its own holds out one subject or clip in this many.
 const HELD_OUT_EVERY: usize = 4;
 
+impl Split {
+    /// Fold `number` of `folds`, counted from 1: its test clips are some of this split's training
+    /// clips. Subjects are left out whole where they are known.
+    pub fn fold(&self, number: usize, folds: usize) -> Result<Self> {
+        let subjects = Entry::subjects(&self.train);
+        let most = if subjects.len() > 1 { subjects.len() } else { self.train.len() };
+        if !(2..=most).contains(&folds) || !(1..=folds).contains(&number) {
+            return Err(Error::Fold { number, folds, most });
+        }
+        let subject = |entry: &Entry| subjects.iter().position(|s| Some(s) == entry.subject.as_ref());
+        let places: Vec<_> = match subjects.len() {
+            0 | 1 => places_in_class(&self.train),
+            _ => self.train.iter().map(|entry| subject(entry).unwrap_or(0)).collect(),
+        };
+        let those = |left_out: bool| {
+            let entries = self.train.iter().zip(&places);
+            entries.filter(|(_, at)| (*at % folds + 1 == number) == left_out).map(|e| e.0.clone()).collect()
+        };
+        let name = format!("{}, fold {number} of {folds}", self.name);
+        let dataset = self.dataset.clone();
+        Ok(Self { dataset, name, train: those(false), validation: Vec::new(), test: those(true) })
+    }
+}
+
+/// How many entries of its own class come before each one.
+fn places_in_class(entries: &[Entry]) -> Vec<usize> {
+    let mut seen = HashMap::new();
+    entries.iter().map(|e| *seen.entry(&e.label).and_modify(|count| *count += 1).or_insert(0)).collect()
+}
+
 impl Dataset {
     /// The splits that this data set has. The first is its default.
     ///

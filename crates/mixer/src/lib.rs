@@ -1,10 +1,11 @@
 //! PointMapNet's appearance and motion maps, which sum up a sequence of frame features.
 //!
 //! ```
-//! use mixer::{MapKind, MixerConfig};
+//! use mixer::{InterFrame, MapKind, MixerConfig};
 //! use tch::{Device, Kind, Tensor, nn::VarStore};
 //!
-//! let config = MixerConfig { blocks: 1, inter_frame_width: 64, intra_frame_width: 128 };
+//! let inter_frame = InterFrame::Mlp;
+//! let config = MixerConfig { blocks: 1, inter_frame, inter_frame_width: 64, intra_frame_width: 128 };
 //! let variables = VarStore::new(Device::Cpu);
 //! let motion = config.init(&variables.root(), MapKind::Motion, 24, 256)?;
 //!
@@ -20,4 +21,4 @@ mod map;
 
 pub use error::{Error, Result};
 pub use linear::Linear;
-pub use map::{FeatureMap, MapKind, MixerConfig};
+pub use map::{FeatureMap, InterFrame, MapKind, MixerConfig};

@@ -10,10 +10,23 @@ use tch::nn::Path;
 pub struct MixerConfig {
     /// Mixer blocks before the pooling. With none, a map is plain max or sum pooling.
     pub blocks: usize,
-    /// The hidden width of the MLP across frames.
+    /// How a block mixes across frames.
+    pub inter_frame: InterFrame,
+    /// The hidden width of the MLP across frames. A convolution has none.
     pub inter_frame_width: usize,
     /// The hidden width of the MLP within a frame.
     pub intra_frame_width: usize,
+}
+
+/// A way to mix across frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum InterFrame {
+    /// The paper's MLP over each channel's values in time.
+    Mlp,
+    /// A convolution over three frames, twice as far apart in each further block. It finds a
+    /// movement wherever in the clip it is.
+    Convolution,
 }
 
 /// What a map keeps of a sequence.
@@ -57,7 +70,7 @@ impl MixerConfig {
     ) -> Result<FeatureMap> {
         self.validate(kind, frames)?;
         let steps = frames - usize::from(kind == MapKind::Motion);
-        let block = |number| MixerBlock::new(&(path / "blocks" / number), self, steps, channels);
+        let block = |number| MixerBlock::new(&(path / "blocks" / number), self, number, steps, channels);
         Ok(FeatureMap { kind, blocks: (0..self.blocks).map(block).collect::<Result<_>>()? })
     }
 }
@@ -87,7 +100,7 @@ mod tests {
 
     #[test]
     fn without_a_mixer_the_maps_are_equations_1_and_6() {
-        let config = MixerConfig { blocks: 0, inter_frame_width: 1, intra_frame_width: 1 };
+        let config = MixerConfig { blocks: 0, inter_frame: InterFrame::Mlp, inter_frame_width: 1, intra_frame_width: 1 };
         let sequence = Tensor::from_slice(&[1f32, -5.0, 4.0, -2.0, 2.0, -3.0]).view([1, 3, 2]);
         let map = |kind| {
             let map = config.init(&VarStore::new(Device::Cpu).root(), kind, 3, 2).unwrap();

@@ -1,4 +1,4 @@
-use crate::{PointMapNetConfig, Result};
+use crate::{NetworkConfig, Result};
 use clips::Recipe;
 use serde::{Deserialize, Serialize};
 
@@ -12,20 +12,10 @@ pub struct ModelConfig {
     pub network: NetworkConfig,
 }
 
-/// A network's kind and sizes.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(tag = "architecture", rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum NetworkConfig {
-    /// Appearance and motion maps over a PointNet++ of each frame.
-    PointMapNet(PointMapNetConfig),
-}
-
 impl ModelConfig {
     /// Refuses sizes that are zero, absurd or at odds with each other.
     pub fn validate(&self) -> Result<()> {
         self.input.validate()?;
-        let NetworkConfig::PointMapNet(network) = &self.network;
-        network.validate(&self.input)
+        self.network.validate(&self.input)
     }
 }

@@ -1,5 +1,5 @@
 use crate::{Error, Result};
-use tch::{Cuda, Device};
+use tch::{Cuda, Device, Tensor};
 
 /// The device that `auto`, `cpu`, `cuda` or `cuda:N` names. Only `auto` falls back to the CPU.
 pub fn select_device(name: &str) -> Result<Device> {
@@ -17,4 +17,12 @@ pub fn select_device(name: &str) -> Result<Device> {
         0 => Err(refuse("CUDA finds no GPU, or no driver that fits".into())),
         count => Err(refuse(format!("CUDA finds only {count} GPUs, numbered from 0"))),
     }
+}
+
+/// Sends a CPU tensor to a device. From ordinary memory the copy would wait for the GPU.
+pub fn upload(tensor: Tensor, device: Device) -> Result<Tensor> {
+    if !device.is_cuda() {
+        return Ok(tensor.f_to_device(device)?);
+    }
+    Ok(tensor.f_pin_memory(device)?.f_to_device_(device, tensor.f_kind()?, true, false)?)
 }

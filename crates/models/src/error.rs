@@ -10,13 +10,17 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error("unknown model `{name}`\n  help: the models are {}", known.join(", "))]
     UnknownPreset { name: String, known: Vec<&'static str> },
-    #[error("`{key}` must be from 1 to {most}, but is {value}")]
-    Setting { key: &'static str, most: usize, value: usize },
+    #[error("`{key}` must be from {least} to {most}, but is {value}")]
+    Setting { key: &'static str, least: usize, most: usize, value: usize },
+    #[error("`input.form.kind` must be frames for pointmapnet, streams for sfcnet, ranks for 3dv")]
+    OtherForm,
+    #[error("cannot start from a model of other sizes: they differ at tensor `{0}`")]
+    OtherSizes(String),
     #[error("a model needs at least two classes, but has only {0:?}")]
     TooFewClasses(Vec<String>),
     #[error("the input must have shape {expected}, but has {found:?}")]
     Shape { expected: String, found: Vec<i64> },
-    #[error("the model's scores are not finite")]
+    #[error("the model's input or scores are not finite")]
     NotFinite,
     #[error("{}: {problem}", path.display())]
     File { path: PathBuf, problem: String },

@@ -1,6 +1,6 @@
 use crate::archive::{self, Archive, Header, Tensors};
-use crate::pointmapnet::PointMapNet;
-use crate::{Error, ModelConfig, NetworkConfig, Result};
+use crate::networks::{Head, Network};
+use crate::{Error, Features, ModelConfig, Provenance, Result, upload};
 use ndarray::Array3;
 use pointnet2::Mode;
 use serde::{Deserialize, Serialize};
@@ -17,20 +17,8 @@ pub const MODEL_FILE: &str = "model.safetensors";
 pub struct Model {
     description: Description,
     variables: VarStore,
-    network: PointMapNet,
-}
-
-/// What a model was trained on, so that it is not scored on the same by mistake.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub struct Provenance {
-    /// The data set's name.
-    pub dataset: String,
-    /// The split's name.
-    pub split: String,
-    /// The training subjects, where they are known.
-    pub subjects: Vec<String>,
-    /// The training clips' [fingerprints](clips::PreparedClip::fingerprint).
-    pub clips: Vec<u64>,
+    network: Box<dyn Network>,
+    head: Head,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -60,11 +48,13 @@ impl Model {
             return Err(Error::TooFewClasses(classes));
         }
         let mut variables = VarStore::new(Device::Cpu);
-        let network = {
+        let (network, head) = {
             let _only_user = GENERATOR.lock().unwrap_or_else(PoisonError::into_inner);
             tch::manual_seed(seed as i64);
-            let NetworkConfig::PointMapNet(network) = &config.network;
-            network.init(&variables.root(), &config.input, classes.len())?
+            let network = config.network.init(&variables.root(), &config.input)?;
+            let (path, width) = (variables.root() / "head", config.network.head_width());
+            let head = Head::new(&path, network.width(), width, classes.len())?;
+            (network, head)
         };
         // `set_device` panics on a device that is not there, so that is tried first.
         let _ = Tensor::f_zeros([1], (tch::Kind::Float, device))?;
@@ -73,6 +63,7 @@ impl Model {
             description: Description { config, classes, trained_on: None },
             variables,
             network,
+            head,
         })
     }
 
@@ -91,6 +82,32 @@ impl Model {
     /// Writes one safetensors file that holds all that prediction needs.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         archive::save(path.as_ref(), &self.description, &self.tensors())
+    }
+
+    /// Takes another model's weights, to be trained further. A class that it does not know by
+    /// name keeps its fresh weights.
+    pub fn start_from(&mut self, other: &Self) -> Result<()> {
+        let (ours, theirs) = (self.tensors(), other.tensors());
+        if let Some(name) = theirs.keys().find(|name| !ours.contains_key(*name)) {
+            return Err(Error::OtherSizes(name.clone()));
+        }
+        for (name, tensor) in &ours {
+            let by_class = name.starts_with("head.output.");
+            let shared_sizes = |tensor: &Tensor| tensor.size().split_off(by_class.into());
+            let source = theirs.get(name).filter(|source| shared_sizes(source) == shared_sizes(tensor));
+            let source = source.ok_or_else(|| Error::OtherSizes(name.clone()))?.f_detach()?;
+            if !by_class {
+                tensor.f_detach()?.f_copy_(&source)?;
+                continue;
+            }
+            for (row, class) in (0..).zip(self.classes()) {
+                if let Some(known) = other.classes().iter().position(|known| known == class) {
+                    tensor.f_detach()?.f_get(row)?.f_copy_(&source.f_get(known as i64)?)?;
+                }
+            }
+        }
+        self.description.trained_on = other.trained_on().cloned();
+        Ok(())
     }
 
     /// Its preprocessing and sizes.
@@ -113,6 +130,11 @@ impl Model {
         self.description.trained_on = Some(provenance);
     }
 
+    /// Where its weights are.
+    pub fn device(&self) -> Device {
+        self.variables.device()
+    }
+
     /// The weights and running statistics. They share memory with the model.
     pub fn tensors(&self) -> Tensors {
         self.variables.variables().into_iter().collect()
@@ -125,8 +147,12 @@ impl Model {
 
     /// Class scores before the softmax, as `[inputs.len(), classes]`, for inputs of its recipe.
     pub fn forward(&self, inputs: &[Array3<f32>], mode: Mode) -> Result<Tensor> {
-        let recipe = &self.config().input;
-        let shape = [recipe.frames, recipe.points, 3];
+        self.classify(&self.features(inputs, mode)?, mode, Ok)
+    }
+
+    /// The first part of [`forward`](Self::forward): all but the classifier.
+    pub fn features(&self, inputs: &[Array3<f32>], mode: Mode) -> Result<Features> {
+        let shape = self.config().input.shape();
         let mut values = Vec::with_capacity(inputs.iter().map(Array3::len).sum());
         for input in inputs {
             if input.shape() != shape {
@@ -135,8 +161,21 @@ impl Model {
             }
             values.extend_from_slice(input.as_standard_layout().as_slice().unwrap_or_default());
         }
+        if !values.iter().fold(true, |all, value| all & value.is_finite()) {
+            return Err(Error::NotFinite);
+        }
         let batch = [inputs.len(), shape[0], shape[1], shape[2]].map(|size| size as i64);
         let batch = Tensor::f_from_slice(&values)?.f_view(batch)?;
-        self.network.forward(&batch.f_to_device(self.variables.device())?, mode)
+        self.network.forward(&upload(batch, self.device())?, mode)
+    }
+
+    /// The second part. `dropout` is given what the last linear layer is about to see.
+    pub fn classify(
+        &self,
+        features: &Features,
+        mode: Mode,
+        dropout: impl FnOnce(Tensor) -> Result<Tensor>,
+    ) -> Result<Tensor> {
+        self.head.forward(&features.joint, mode, dropout)
     }
 }

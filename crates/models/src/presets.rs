@@ -1,19 +1,34 @@
-use crate::{Error, Maps, ModelConfig, NetworkConfig, PointMapNetConfig, Result};
-use clips::Recipe;
-use mixer::MixerConfig;
+use crate::{
+    Error, Fusion, Maps, ModelConfig, NetworkConfig, PointMapNetConfig, Result, SfcNetConfig,
+    ThreeDvConfig,
+};
+use clips::{Centre, Fine, Form, FrameForm, RankForm, Recipe, Scale, StreamForm, Thinning, Voxels};
+use mixer::{InterFrame, MixerConfig};
 use pointnet2::{EncoderConfig, Grouping, LevelConfig};
 
 type Preset = (&'static str, fn() -> ModelConfig);
 
-const PRESETS: [Preset; 2] =
-    [("pointmapnet", pointmapnet), ("pointmapnet-small", pointmapnet_small)];
+const PRESETS: [Preset; 7] = [
+    ("pointmap-lite", pointmap_lite),
+    ("pointmapnet", pointmapnet),
+    ("pointmapnet-small", pointmapnet_small),
+    ("sfcnet", || sfcnet(2048, voxel_encoder([0.245, 0.332]), 256)),
+    ("sfcnet-small", || sfcnet(512, small_voxel_encoder([0.15, 0.3]), 128)),
+    ("3dv", || three_dv(2048, [[0.245, 0.332], [0.374, 0.5]].map(voxel_encoder), 256)),
+    ("3dv-small", || three_dv(512, [[0.15, 0.3], [0.2, 0.4]].map(small_voxel_encoder), 128)),
+];
 
 impl ModelConfig {
-    /// A named model: `pointmapnet` or `pointmapnet-small`.
+    /// The names that [`preset`](Self::preset) knows.
+    pub fn preset_names() -> Vec<&'static str> {
+        PRESETS.map(|preset| preset.0).into()
+    }
+
+    /// A named model, such as `pointmap-lite`, `pointmapnet` or `sfcnet`.
     pub fn preset(name: &str) -> Result<Self> {
-        PRESETS.iter().find(|preset| preset.0 == name).map(|preset| preset.1()).ok_or_else(|| {
-            Error::UnknownPreset { name: name.into(), known: PRESETS.map(|preset| preset.0).into() }
-        })
+        let preset = PRESETS.iter().find(|preset| preset.0 == name);
+        let unknown = || Error::UnknownPreset { name: name.into(), known: Self::preset_names() };
+        preset.map(|preset| preset.1()).ok_or_else(unknown)
     }
 }
 
@@ -25,29 +40,70 @@ fn encoder(levels: &[LevelConfig], widths: &[usize]) -> EncoderConfig {
     EncoderConfig { grouping: Grouping::KnnWithin, levels: levels.into(), widths: widths.into() }
 }
 
+fn both_maps(encoder: EncoderConfig, mixer: MixerConfig, head_width: usize) -> NetworkConfig {
+    NetworkConfig::PointMapNet(PointMapNetConfig { maps: Maps::Both, head_width, encoder, mixer })
+}
+
+fn mlp_mixer(inter_frame_width: usize, intra_frame_width: usize) -> MixerConfig {
+    MixerConfig { blocks: 1, inter_frame: InterFrame::Mlp, inter_frame_width, intra_frame_width }
+}
+
 /// The paper's "radii" of 0.06 and 0.1 are squared distances.
 fn pointmapnet() -> ModelConfig {
     let levels = [level(128, 0.245, 48, &[64, 64, 128]), level(32, 0.316, 16, &[128, 128, 256])];
-    ModelConfig {
-        input: Recipe { frames: 24, points: 512, stored_points: 512 },
-        network: NetworkConfig::PointMapNet(PointMapNetConfig {
-            maps: Maps::Both,
-            head_width: 256,
-            encoder: encoder(&levels, &[256, 512, 1024]),
-            mixer: MixerConfig { blocks: 1, inter_frame_width: 1024, intra_frame_width: 1024 },
-        }),
-    }
+    let network = both_maps(encoder(&levels, &[256, 512, 1024]), mlp_mixer(1024, 1024), 256);
+    ModelConfig { input: Recipe::of_frames(24, 512), network }
 }
 
 fn pointmapnet_small() -> ModelConfig {
     let levels = [level(32, 0.245, 12, &[16, 16, 32]), level(8, 0.316, 8, &[32, 32, 64])];
+    let network = both_maps(encoder(&levels, &[64, 64, 128]), mlp_mixer(64, 128), 128);
+    ModelConfig { input: Recipe::of_frames(24, 128), network }
+}
+
+fn pointmap_lite() -> ModelConfig {
+    let form = Form::Frames(FrameForm {
+        stored_points: 512,
+        thinning: Thinning::Farthest,
+        focus: 0.0,
+        stillness: false,
+        duration: false,
+    });
+    let (scale, centre) = (Scale::Metres, Centre::Upright);
+    let mixer = MixerConfig { blocks: 2, inter_frame: InterFrame::Convolution, ..mlp_mixer(64, 128) };
     ModelConfig {
-        input: Recipe { frames: 24, points: 128, stored_points: 512 },
-        network: NetworkConfig::PointMapNet(PointMapNetConfig {
-            maps: Maps::Both,
-            head_width: 128,
-            encoder: encoder(&levels, &[64, 64, 128]),
-            mixer: MixerConfig { blocks: 1, inter_frame_width: 64, intra_frame_width: 128 },
-        }),
+        input: Recipe { frames: 24, points: 96, draws: 4, scale, centre, form },
+        network: both_maps(encoder(&[], &[32, 64, 128]), mixer, 0),
+    }
+}
+
+const VOXELS: Voxels = Voxels { size: 0.035, augment_first: false };
+
+fn voxel_encoder([fine, coarse]: [f32; 2]) -> EncoderConfig {
+    let levels = [level(512, fine, 64, &[64, 64, 128]), level(128, coarse, 64, &[128, 128, 256])];
+    encoder(&levels, &[256, 512, 1024])
+}
+
+fn small_voxel_encoder([fine, coarse]: [f32; 2]) -> EncoderConfig {
+    let levels = [level(96, fine, 16, &[32, 32, 64]), level(24, coarse, 16, &[64, 64, 128])];
+    encoder(&levels, &[128, 256])
+}
+
+fn sfcnet(points: usize, encoder: EncoderConfig, width: usize) -> ModelConfig {
+    let (threshold, fine, fusion) = (30.0 / 64.0, Fine::Persistent, Fusion::Attention);
+    let form = Form::Streams(StreamForm { threshold, fine, descriptor: true, voxels: VOXELS });
+    let network = SfcNetConfig { fusion, fusion_width: width, head_width: width, encoder };
+    ModelConfig {
+        input: Recipe { form, ..Recipe::of_frames(64, points) },
+        network: NetworkConfig::SfcNet(network),
+    }
+}
+
+fn three_dv(points: usize, encoders: [EncoderConfig; 2], head_width: usize) -> ModelConfig {
+    let form = Form::Ranks(RankForm { appearance_frames: 3, voxels: VOXELS });
+    let [motion, appearance] = encoders;
+    ModelConfig {
+        input: Recipe { form, ..Recipe::of_frames(60, points) },
+        network: NetworkConfig::ThreeDv(ThreeDvConfig { head_width, motion, appearance }),
     }
 }

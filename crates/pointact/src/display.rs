@@ -20,6 +20,7 @@ impl Display {
             Progress::Stepped { done, total } => ("training", done, total),
             Progress::Scored { done, total } => ("scoring", done, total),
             Progress::Epoch(metrics) => return self.note(&self.epoch_line(&metrics)),
+            Progress::Note(note) => return self.note(&format!("note: {note}")),
         };
         self.0.update(|state| {
             state.set_len(total as u64);

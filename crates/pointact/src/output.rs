@@ -18,14 +18,14 @@ impl Output {
     }
 
     pub fn score(self, score: Score, split: &Split) -> Result<()> {
-        let (Score { correct, total }, accuracy) = (score, score.accuracy());
+        let (Score { correct, total, surprise }, accuracy) = (score, score.accuracy());
         let Split { dataset, name, .. } = split;
         let result = accuracy.map_or("no test clips".into(), |accuracy| {
             format!("{correct} of {total} test clips right ({:.2}%)", 100.0 * accuracy)
         });
         self.print(
             &format!("{dataset}, split {name}: {result}"),
-            json!({"dataset": dataset, "split": name, "correct": correct, "total": total, "accuracy": accuracy}),
+            json!({"dataset": dataset, "split": name, "correct": correct, "total": total, "accuracy": accuracy, "loss": surprise / total as f64}),
         )
     }
 }

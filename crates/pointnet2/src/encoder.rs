@@ -1,7 +1,7 @@
 use crate::set_abstraction::SetAbstraction;
 use crate::shared_mlp::{Groups, SharedMlp};
 use crate::{EncoderConfig, Error, Mode, Result};
-use pointops::tensor::{farthest_point_sample, gather};
+use pointops::tensor::{Clouds, farthest_point_sample, gather};
 use tch::nn::Path;
 use tch::{Kind, Tensor};
 
@@ -11,6 +11,7 @@ pub struct Encoder {
     levels: Vec<SetAbstraction>,
     global: SharedMlp,
     features: usize,
+    known_finite: bool,
 }
 
 impl EncoderConfig {
@@ -25,11 +26,16 @@ impl EncoderConfig {
             channels = level.widths[level.widths.len() - 1];
         }
         let global = SharedMlp::new(&(path / "pointnet"), channels, &self.widths)?;
-        Ok(Encoder { levels, global, features })
+        Ok(Encoder { levels, global, features, known_finite: false })
     }
 }
 
 impl Encoder {
+    /// Leaves it to the caller to refuse non-finite points, so that a GPU is never waited for.
+    pub fn known_finite(self) -> Self {
+        Self { known_finite: true, ..self }
+    }
+
     /// # Shapes
     /// `points` is `f32` `[clouds, points, 3]` and `features` is `[clouds, points, features]`;
     /// the result is `[clouds, output width]`.
@@ -44,7 +50,11 @@ impl Encoder {
         let mut features = features.map(Tensor::shallow_clone);
         for (number, level) in self.levels.iter().enumerate() {
             let centres = match number {
-                0 => gather(&points, &farthest_point_sample(&points, level.config.centroids)?)?,
+                0 => {
+                    let clouds = Clouds::from(&points);
+                    let clouds = if self.known_finite { clouds.known_finite() } else { clouds };
+                    gather(&points, &farthest_point_sample(clouds, level.config.centroids)?)?
+                }
                 // Sampling points that are already in farthest-first order picks their start.
                 _ => points.f_narrow(1, 0, level.config.centroids as i64)?.f_contiguous()?,
             };

@@ -18,6 +18,7 @@
 //! # Ok::<(), pointnet2::Error>(())
 //! ```
 
+mod batch_norm;
 mod config;
 mod dense;
 mod encoder;
@@ -27,7 +28,9 @@ mod set_abstraction;
 mod shared_mlp;
 mod torch;
 
+pub use batch_norm::{BatchNorm, Mode};
 pub use config::{EncoderConfig, Grouping, LevelConfig};
-pub use dense::{Dense, Mode};
+pub use dense::Dense;
 pub use encoder::Encoder;
 pub use error::{Error, Result};
+pub use torch::with_bf16;

@@ -1,66 +1,98 @@
 //! AdamW. tch's own cannot save its state, which resuming needs.
+//!
+//! The parameters are moved into one flat tensor, so a step is a few operations however many there
+//! are, and a team sums its gradients in one message.
 
 use crate::Result;
 use models::archive::Tensors;
-use tch::Tensor;
+use tch::{Device, Kind, Tensor};
 
 const BETAS: [f64; 2] = [0.9, 0.999];
 const EPSILON: f64 = 1e-8;
+/// Each parameter starts on a cache line.
+const ALIGNMENT: usize = 16;
 
 pub struct AdamW {
     slots: Vec<Slot>,
+    values: Tensor,
+    /// The part of `values` that decays: the matrices, not the biases or norms.
+    decayed: Tensor,
+    /// What has been added since the last step.
+    pub gradient: Tensor,
+    /// Running means of the gradient and of its square.
+    moments: [Tensor; 2],
     weight_decay: f64,
 }
 
 struct Slot {
     name: String,
     parameter: Tensor,
-    /// Running means of the gradient and of its square.
-    moments: [Tensor; 2],
+    offset: usize,
+}
+
+impl Slot {
+    /// Its part of a flat tensor, laid out as the parameter is.
+    fn within(&self, flat: &Tensor) -> Result<Tensor> {
+        Ok(flat.f_as_strided(self.parameter.size(), self.parameter.stride(), self.offset as i64)?)
+    }
 }
 
 impl AdamW {
-    pub fn new(parameters: Tensors, weight_decay: f64) -> Result<Self> {
-        let mut slots = Vec::new();
+    pub fn new(parameters: Tensors, weight_decay: f64, device: Device) -> Result<Self> {
+        let mut parameters: Vec<_> = parameters.into_iter().collect();
+        parameters.sort_by_key(|(_, parameter)| parameter.dim() < 2);
+        let (mut slots, mut length, mut decayed) = (Vec::new(), 0, 0);
         for (name, parameter) in parameters {
-            let moments = [parameter.f_zeros_like()?, parameter.f_zeros_like()?];
-            slots.push(Slot { name, parameter, moments });
+            let offset = length;
+            length += parameter.numel().next_multiple_of(ALIGNMENT);
+            decayed = if parameter.dim() > 1 { length } else { decayed };
+            slots.push(Slot { name, parameter, offset });
         }
-        Ok(Self { slots, weight_decay })
+        let zeros = || Tensor::f_zeros([length as i64], (Kind::Float, device));
+        let values = zeros()?;
+        for slot in &mut slots {
+            let mut place = slot.within(&values)?;
+            place.f_copy_(&slot.parameter.f_detach()?)?;
+            slot.parameter.f_set_data(&place)?;
+        }
+        let (decayed, moments) = (values.f_narrow(0, 0, decayed as i64)?, [zeros()?, zeros()?]);
+        Ok(Self { slots, values, decayed, gradient: zeros()?, moments, weight_decay })
     }
 
     /// Its state, sharing memory with it.
-    pub fn tensors(&self) -> Tensors {
-        let named = self.slots.iter().flat_map(|slot| {
-            let kinds = ["mean", "square"].iter().zip(&slot.moments);
-            kinds.map(|(kind, moment)| {
-                (format!("adamw.{kind}.{}", slot.name), moment.shallow_clone())
-            })
-        });
-        named.collect()
+    pub fn tensors(&self) -> Result<Tensors> {
+        let mut tensors = Tensors::new();
+        for (kind, moment) in ["mean", "square"].iter().zip(&self.moments) {
+            for slot in &self.slots {
+                tensors.insert(format!("adamw.{kind}.{}", slot.name), slot.within(moment)?);
+            }
+        }
+        Ok(tensors)
     }
 
-    /// Takes step number `step`, counted from 0, down the gradient of `loss`.
-    pub fn step(&mut self, loss: &Tensor, step: usize, rate: f64) -> Result<()> {
+    /// Adds the gradient of `loss`.
+    pub fn accumulate(&mut self, loss: &Tensor) -> Result<()> {
         let parameters: Vec<_> = self.slots.iter().map(|slot| &slot.parameter).collect();
         let gradients = Tensor::f_run_backward(&[loss], &parameters, false, false)?;
-        let [mean_share, square_share] = BETAS.map(|beta| 1.0 - beta.powf(step as f64 + 1.0));
-        let _untracked = tch::no_grad_guard();
-        for (slot, gradient) in self.slots.iter_mut().zip(gradients) {
-            let Slot { parameter, moments: [mean, square], .. } = slot;
-            let mut scratch = parameter.f_empty_like()?;
-            scratch.f_copy_(&gradient)?;
-            let _ = mean.f_lerp_(&scratch, 1.0 - BETAS[0])?;
-            let _ = square.f_lerp_(&scratch.f_square_()?, 1.0 - BETAS[1])?;
-            if parameter.dim() > 1 {
-                let _ = parameter.f_mul_scalar_(1.0 - rate * self.weight_decay)?;
-            }
-            // The rate and both bias corrections are folded into the divisor.
-            let divisor = (square.f_sqrt_out(&scratch)?)
-                .f_add_scalar_(EPSILON * square_share.sqrt())?
-                .f_mul_scalar_(-mean_share / (rate * square_share.sqrt()))?;
-            let _ = parameter.f_addcdiv_(mean, &divisor)?;
+        for (slot, gradient) in self.slots.iter().zip(gradients) {
+            let _ = slot.within(&self.gradient)?.f_add_(&gradient)?;
         }
+        Ok(())
+    }
+
+    /// Takes step number `step`, counted from 0, and clears the gradient.
+    pub fn step(&mut self, step: usize, rate: f64) -> Result<()> {
+        let [mean_share, square_share] = BETAS.map(|beta| 1.0 - beta.powf(step as f64 + 1.0));
+        let Self { gradient, moments: [mean, square], .. } = self;
+        let _ = mean.f_lerp_(gradient, 1.0 - BETAS[0])?;
+        let _ = square.f_lerp_(&gradient.f_square_()?, 1.0 - BETAS[1])?;
+        let _ = self.decayed.f_mul_scalar_(1.0 - rate * self.weight_decay)?;
+        // The rate and both bias corrections are folded into the divisor.
+        let divisor = (square.f_sqrt_out(gradient)?)
+            .f_add_scalar_(EPSILON * square_share.sqrt())?
+            .f_mul_scalar_(-mean_share / (rate * square_share.sqrt()))?;
+        let _ = self.values.f_addcdiv_(mean, &divisor)?;
+        let _ = gradient.f_zero_()?;
         Ok(())
     }
 }
@@ -69,26 +101,29 @@ impl AdamW {
 mod tests {
     use super::*;
     use tch::nn::{self, OptimizerConfig, VarStore};
-    use tch::{Device, Kind};
 
     #[test]
-    fn it_follows_libtorchs_adamw() {
-        let start = Tensor::from_slice(&[0.5f32, -1.0, 2.0, 0.0, 1e-3, 3.0]).view([2, 3]);
-        let loss = |weight: &Tensor| (weight.sin() * &start + weight.square()).sum(Kind::Float);
-        let store = VarStore::new(Device::Cpu);
-        let theirs = store.root().var_copy("weight", &start);
-        let mut reference = nn::AdamW::default().wd(0.3).build(&store, 0.0).unwrap();
-        let ours = start.copy().set_requires_grad(true);
-        let mut optimiser =
-            AdamW::new([("weight".into(), ours.shallow_clone())].into(), 0.3).unwrap();
-        for step in 0..20 {
-            let rate = 0.01 * (step + 1) as f64;
-            reference.set_lr(rate);
-            reference.backward_step(&loss(&theirs));
-            optimiser.step(&loss(&ours), step, rate).unwrap();
+    fn it_follows_libtorchs_adamw_and_spares_vectors_the_decay() {
+        let matrix = Tensor::from_slice(&[0.5f32, -1.0, 2.0, 0.0, 1e-3, 3.0]).view([2, 3]).tr();
+        for (start, decay) in [(matrix.shallow_clone(), 0.3), (matrix.reshape(-1), 0.0)] {
+            let loss = |weight: &Tensor| (weight.sin() * &start + weight.square()).sum(Kind::Float);
+            let store = VarStore::new(Device::Cpu);
+            let theirs = store.root().var_copy("weight", &start);
+            let mut reference = nn::AdamW::default().wd(decay).build(&store, 0.0).unwrap();
+            let [ours, other] = [&start, &matrix].map(|start| start.copy().set_requires_grad(true));
+            let named = [("b".into(), ours.shallow_clone()), ("a".into(), other.shallow_clone())];
+            let mut optimiser = AdamW::new(named.into(), 0.3, Device::Cpu).unwrap();
+            for step in 0..20 {
+                let rate = 0.01 * (step + 1) as f64;
+                reference.set_lr(rate);
+                reference.backward_step(&loss(&theirs));
+                for share in [0.25, 0.75] {
+                    optimiser.accumulate(&(loss(&ours) * share + other.sum(Kind::Float))).unwrap();
+                }
+                optimiser.step(step, rate).unwrap();
+            }
+            assert!(ours.allclose(&theirs, 0.0, 1e-5, false));
+            assert!(!ours.allclose(&start, 0.0, 0.1, false));
         }
-        assert!(
-            ours.allclose(&theirs, 0.0, 1e-5, false) && !ours.allclose(&start, 0.0, 0.1, false)
-        );
     }
 }

@@ -1,21 +1,22 @@
 //! Times a model on synthetic-body input that is already in memory.
 
 use crate::learner::Learner;
-use crate::loader::{labels, prepare};
-use crate::{Result, RunConfig};
+use crate::loader::Loader;
+use crate::prepare::{labels, prepare};
+use crate::{Alone, Result, RunConfig};
 use datasets::{Cache, Entry, Synthetic};
-use models::{Device, Mode};
-use ndarray::Array3;
+use models::Device;
 use std::time::{Duration, Instant};
-use tch::Kind;
 
 /// Median times, with the sampling and grouping of centroids included.
 #[derive(Clone, Copy, Debug)]
 pub struct Timings {
-    /// One clip's scores, at batch 1.
+    /// One clip's prediction, with all of its draws.
     pub infer_per_clip: Duration,
     /// A full optimiser step at the config's batch, divided by the batch.
     pub train_per_clip: Duration,
+    /// Drawing a training input from a prepared clip, on all threads.
+    pub draw_per_clip: Duration,
     /// The model's trainable numbers.
     pub parameters: usize,
 }
@@ -26,28 +27,30 @@ pub fn bench(config: &RunConfig, device: Device) -> Result<Timings> {
     let dataset = Synthetic { subjects: 2, takes: 1, seed: 0 }.dataset()?;
     let (entries, batch) = (dataset.entries(), config.training.batch);
     let clips = prepare(entries, &config.input, &Cache::none(), &|_| {})?;
-    let inputs: Vec<Array3<f32>> =
-        clips.iter().cycle().take(batch).map(|clip| config.input.input(clip)).collect();
-    let classes = Entry::labels(entries);
-    let labels: Vec<_> = labels(entries, &classes)?.into_iter().cycle().take(batch).collect();
+    let (classes, recipe) = (Entry::labels(entries), &config.input);
+    let loader = Loader { config, clips: &clips, labels: &labels(entries, &classes)?, rank: [0, 1] };
+    let chosen: Vec<_> = (0..clips.len()).cycle().take(batch).collect();
+    let shards = loader.shards(0, &chosen)?;
+    let mut inputs = Vec::new();
+    for clip in &clips {
+        let draws = (0..recipe.draws).map(|draw| Ok(recipe.input(&*clip.load()?, draw)?));
+        inputs.push(draws.collect::<Result<Vec<_>>>()?);
+    }
 
     let mut learner = Learner::new(config, classes, device)?;
     // Reading a result back waits for a GPU to finish.
-    let infer_per_clip = median(|round| {
-        let input = &inputs[round % batch..][..1];
-        let scores = tch::no_grad(|| learner.model.forward(input, Mode::Eval))?;
-        Ok(scores.f_sum(Kind::Float)?.f_double_value(&[])?)
-    })?;
-    let step =
-        median(|round| Ok(learner.step(&inputs, &labels, round, 1e-4)?.f_double_value(&[0])?))?;
+    let infer_per_clip = median(2.0, |round| Ok(learner.model.predict_from(&inputs[round % inputs.len()])?.score))?;
+    let step = median(2.0, |round| Ok(learner.step(&shards, round, 1e-4, &Alone)?.f_double_value(&[0])?))?;
+    let [train_per_clip, draw_per_clip] =
+        [step, median(0.2, |round| loader.shards(round, &chosen))?].map(|time| time / batch as u32);
     let parameters = learner.model.parameters().values().map(|tensor| tensor.numel()).sum();
-    Ok(Timings { infer_per_clip, train_per_clip: step / batch as u32, parameters })
+    Ok(Timings { infer_per_clip, train_per_clip, draw_per_clip, parameters })
 }
 
-fn median(mut round: impl FnMut(usize) -> Result<f64>) -> Result<Duration> {
+fn median<T>(seconds: f64, mut round: impl FnMut(usize) -> Result<T>) -> Result<Duration> {
     round(0)?;
     let (mut times, start) = (Vec::new(), Instant::now());
-    while times.len() < 5 || start.elapsed() < Duration::from_secs(2) {
+    while times.len() < 5 || start.elapsed() < Duration::from_secs_f64(seconds) {
         let before = Instant::now();
         round(times.len() + 1)?;
         times.push(before.elapsed());

@@ -30,6 +30,8 @@ pub enum Error {
     Duplicate { held_out: PathBuf, trained: PathBuf },
     #[error("the loss is not finite in epoch {0}\n  help: lower training.learning_rate")]
     Diverged(usize),
+    #[error("stopped, with a checkpoint in {}\n  help: add --resume to go on", .0.display())]
+    Stopped(PathBuf),
     #[error(transparent)]
     Clip(#[from] clips::Error),
     #[error(transparent)]

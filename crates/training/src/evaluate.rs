@@ -1,17 +1,19 @@
-use crate::loader::{labels, prepare};
-use crate::{Error, Observer, Progress, Result};
-use clips::PreparedClip;
-use datasets::{Cache, Entry, Split};
-use models::{Model, Provenance};
-use std::collections::HashSet;
+use crate::prepare::{labels, percentiles, prepare};
+use crate::{Alone, Error, Note, Observer, Overlap, Progress, Result, Team};
+use datasets::{Cache, Entry, Split, Stored};
+use models::Model;
+use ndarray::{Array2, aview1};
+use std::path::PathBuf;
 
 /// How many clips a model labelled rightly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Score {
     /// Clips labelled rightly.
     pub correct: usize,
     /// Clips scored.
     pub total: usize,
+    /// The sum over them of minus the logarithm of the true class's probability.
+    pub surprise: f64,
 }
 
 impl Score {
@@ -21,76 +23,116 @@ impl Score {
     }
 }
 
-/// Whether a model may be scored on subjects or clips that it was trained on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overlap {
-    /// That is an error.
-    Refuse,
-    /// The caller knows that the score will flatter it.
-    Allow,
+impl std::iter::Sum for Score {
+    fn sum<I: Iterator<Item = Self>>(scores: I) -> Self {
+        scores.fold(Self::default(), |a, b| Self {
+            correct: a.correct + b.correct,
+            total: a.total + b.total,
+            surprise: a.surprise + b.surprise,
+        })
+    }
 }
 
-/// Scores every test clip of a split.
+/// What a model made of some labelled clips.
+#[derive(Clone, Debug)]
+pub struct Evaluation {
+    /// The model's classes.
+    pub classes: Vec<String>,
+    /// One for each clip.
+    pub outcomes: Vec<Outcome>,
+    /// Each map's or stream's features, and last the joint ones. A row is one clip, and there is
+    /// one for every `feature_step` clips.
+    pub features: Vec<(&'static str, Array2<f32>)>,
+    /// See `features`.
+    pub feature_step: usize,
+}
+
+/// What a model made of one labelled clip.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// The clip's file or folder.
+    pub clip: PathBuf,
+    /// Its true class, as a place in [`Evaluation::classes`].
+    pub label: usize,
+    /// The likeliest class.
+    pub predicted: usize,
+    /// The probability of `predicted`.
+    pub score: f32,
+    /// The probability of `label`.
+    pub true_score: f32,
+}
+
+impl Evaluation {
+    /// The count of right answers.
+    pub fn score(&self) -> Score {
+        let score = |outcome: &Outcome| Score {
+            correct: (outcome.label == outcome.predicted).into(),
+            total: 1,
+            surprise: -f64::from(outcome.true_score.max(f32::MIN_POSITIVE)).ln(),
+        };
+        self.outcomes.iter().map(score).sum()
+    }
+}
+
+/// Scores every test clip of a split, and keeps the features of at most `feature_rows` of them.
 pub fn evaluate(
     model: &Model,
     split: &Split,
     cache: &Cache,
     overlap: Overlap,
+    feature_rows: usize,
     observer: Observer,
-) -> Result<Score> {
+) -> Result<Evaluation> {
     if split.test.is_empty() {
         return Err(Error::EmptySplit { split: split.name.clone(), purpose: "test on" });
     }
     labels(&split.test, model.classes())?;
-    let trained_on = model.trained_on().filter(|_| overlap == Overlap::Refuse);
-    trained_on.map_or(Ok(()), |trained_on| refuse_known_subjects(trained_on, split))?;
+    overlap.check_subjects(model.trained_on(), split)?;
     let clips = prepare(&split.test, &model.config().input, cache, observer)?;
-    trained_on.map_or(Ok(()), |trained_on| refuse_known_clips(trained_on, &split.test, &clips))?;
-    score(model, &split.test, &clips, observer)
+    overlap.check_clips(model.trained_on(), &split.test, &clips)?;
+    let metres = percentiles(&clips, |clip| clip.metres)[1];
+    Note::of_size(metres, model.trained_on()).into_iter().for_each(|note| observer(Progress::Note(note)));
+    score(model, &split.test, &clips, feature_rows, &Alone, observer)
 }
 
+/// Each process takes its own share of the clips, and all return the whole result.
 pub fn score(
     model: &Model,
     entries: &[Entry],
-    clips: &[PreparedClip],
+    clips: &[Stored],
+    feature_rows: usize,
+    team: &dyn Team,
     observer: Observer,
-) -> Result<Score> {
-    let (mut correct, total) = (0, clips.len());
-    for ((entry, clip), done) in entries.iter().zip(clips).zip(1..) {
-        correct += usize::from(model.predict(clip)?.label == entry.label);
-        observer(Progress::Scored { done, total });
+) -> Result<Evaluation> {
+    let (classes, total) = (model.classes(), clips.len());
+    let labels = labels(entries, classes)?;
+    let feature_step = total.div_ceil(feature_rows.max(1)).max(1);
+    let mut features = Vec::new();
+    if let Some(first) = clips.first().filter(|_| feature_rows > 0) {
+        let table = |width| Array2::zeros((total.div_ceil(feature_step), width));
+        let sample = model.predict(&*first.load()?)?.features;
+        features.extend(sample.into_iter().map(|(name, row)| (name, table(row.len()))));
     }
-    Ok(Score { correct, total })
-}
 
-fn refuse_known_subjects(trained_on: &Provenance, split: &Split) -> Result<()> {
-    let mut known = Entry::subjects(&split.test);
-    known.retain(|subject| {
-        trained_on.dataset == split.dataset && trained_on.subjects.contains(subject)
-    });
-    if trained_on.split == split.name {
-        // The model's own split may put a subject on both sides by design.
-        let on_both_sides = Entry::subjects(&split.train);
-        known.retain(|subject| !on_both_sides.contains(subject));
-    }
-    match &known[..] {
-        [] => Ok(()),
-        [only] => Err(Error::TrainedOn(format!("test subject {only}"))),
-        [most @ .., last] => {
-            Err(Error::TrainedOn(format!("test subjects {} and {last}", most.join(", "))))
+    let mut results = vec![[0.0; 3]; total];
+    for index in (0..total).filter(|&index| team.owns(index)) {
+        let found = model.predict(&*clips[index].load()?)?;
+        let predicted = classes.iter().take_while(|class| *class != found.label).count();
+        results[index] = [predicted as f32, found.score, found.scores[labels[index] as usize]];
+        if index % feature_step == 0 {
+            for ((_, table), (_, row)) in features.iter_mut().zip(&found.features) {
+                table.row_mut(index / feature_step).assign(&aview1(row));
+            }
         }
+        observer(Progress::Scored { done: index + 1, total });
     }
-}
+    team.sum(results.as_flattened_mut());
+    features.iter_mut().for_each(|(_, table)| team.sum(table.as_slice_mut().unwrap_or_default()));
 
-fn refuse_known_clips(
-    trained_on: &Provenance,
-    entries: &[Entry],
-    clips: &[PreparedClip],
-) -> Result<()> {
-    let trained: HashSet<_> = trained_on.clips.iter().collect();
-    let mut known =
-        entries.iter().zip(clips).filter(|(_, clip)| trained.contains(&clip.fingerprint()));
-    let Some((first, _)) = known.next() else { return Ok(()) };
-    let (count, first) = (1 + known.count(), first.source.path().display());
-    Err(Error::TrainedOn(format!("{count} of the test clips, such as {first}")))
+    let outcome = |((entry, label), [predicted, score, true_score]): ((&Entry, i64), [f32; 3])| {
+        let clip = entry.source.path().into();
+        Outcome { clip, label: label as usize, predicted: predicted as usize, score, true_score }
+    };
+    let outcomes = entries.iter().zip(labels).zip(results).map(outcome).collect();
+    Ok(Evaluation { classes: classes.into(), outcomes, features, feature_step })
 }

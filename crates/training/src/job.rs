@@ -1,20 +1,22 @@
-use crate::checkpoint::{Checkpoint, TrainingData};
+use crate::epochs::Epochs;
 use crate::evaluate::score;
 use crate::learner::Learner;
-use crate::loader::{Draws, labels, prepare};
+use crate::loader::Loader;
+use crate::overlap::refuse_duplicates;
+use crate::prepare::{labels, percentiles, prepare};
 use crate::run_folder::RunFolder;
-use crate::{EpochMetrics, Error, Observer, Progress, Result, RunConfig, Score, schedule};
-use clips::PreparedClip;
-use datasets::{Cache, Entry, Split};
-use models::archive::{self, Archive};
+use crate::{Alone, Error, Note, Observer, Overlap, Progress, Result, RunConfig, Score, Team, report};
+use clips::Form;
+use datasets::{Cache, Entry, Split, Stored};
 use models::{Model, Provenance};
-use std::collections::HashMap;
+use rayon::prelude::*;
 use std::path::Path;
-use tch::{Device, Kind, Tensor};
+use std::sync::atomic::AtomicBool;
+use tch::Device;
 
 /// A training run.
 #[derive(Clone, Debug)]
-pub struct Job {
+pub struct Job<'a> {
     /// The model and its recipe.
     pub config: RunConfig,
     /// The clips. Test clips are read first, to fail early, but scored only after the last epoch.
@@ -25,122 +27,123 @@ pub struct Job {
     pub device: Device,
     /// Whether to continue an earlier run in the folder, rather than refuse it.
     pub resume: bool,
+    /// A model of the same sizes to fine-tune.
+    pub init: Option<&'a Model>,
+    /// Whether `init` may have been trained on the test subjects or clips.
+    pub overlap: Overlap,
+    /// Once this is set, the run saves a checkpoint after its current step, and stops.
+    pub stop: Option<&'a AtomicBool>,
+    /// The processes that share each batch.
+    pub team: &'a dyn Team,
 }
 
-impl Job {
+impl Job<'_> {
+    /// A fresh run in one process, with the user's cache, on a GPU if there is one.
+    pub fn new(config: RunConfig, split: Split) -> Self {
+        let (cache, device, overlap) = (Cache::of_user(), Device::cuda_if_available(), Overlap::Refuse);
+        Self { config, split, cache, device, resume: false, init: None, overlap, stop: None, team: &Alone }
+    }
+
     /// Trains into `folder`, and returns the last epoch's score on the test clips.
     ///
     /// On the CPU one config and thread count give one result, bit for bit, resumed or not.
     pub fn train(&self, folder: &Path, observer: Observer) -> Result<Score> {
+        let Self { config, split, team, .. } = self;
+        self.check(folder)?;
+        let classes = Entry::labels(&split.train);
+        let mut learner = Learner::new(config, classes.clone(), self.device)?;
+        self.init.map_or(Ok(()), |init| learner.model.start_from(init))?;
+        let entries = [&split.train[..], &split.validation, &split.test].concat();
+        let labels = labels(&entries, &classes)?;
+
+        let clips = self.prepare(&entries, observer)?;
+        let (train, held_out) = clips.split_at(split.train.len());
+        let (validation, test) = held_out.split_at(split.validation.len());
+        self.overlap.check_clips(self.init.and_then(Model::trained_on), &split.test, test)?;
+        let provenance = self.provenance(train);
+        self.remark_on(&clips, provenance.metres, observer)?;
+
+        // Only now is anything written, so a run that could not start leaves nothing in the way.
+        let folder = RunFolder::open(folder, config, self.resume, *team)?;
+        let loader = Loader { config, clips: train, labels: &labels, rank: [team.rank(), team.size()] };
+        let mut epochs = Epochs::restore(self, &folder, loader, &mut learner)?;
+        let [finished] = team.any([folder.model().exists()]);
+        let finished = finished.then(|| Model::load(folder.model(), self.device)).transpose()?;
+        if let Some(model) = &finished {
+            if model.trained_on().is_none_or(|trained_on| trained_on.clips != provenance.clips) {
+                return Err(folder.data_changed());
+            }
+        } else {
+            epochs.run(validation, observer)?;
+            epochs.learner.model.set_trained_on(provenance);
+            folder.if_leader(|| Ok(epochs.learner.model.save(folder.model())?))?;
+        }
+
+        let model = finished.as_ref().unwrap_or(&epochs.learner.model);
+        let evaluation = score(model, &split.test, test, report::PLOTTED_CLIPS, *team, observer)?;
+        if finished.is_none() || !folder.report().exists() {
+            folder.write(&folder.report(), || report::page(self, epochs.history(), &evaluation))?;
+        }
+        Ok(evaluation.score())
+    }
+
+    /// Cross-validates within the training clips, and never reads a test clip.
+    ///
+    /// Fold `number` of `folds`, counted from 1, is trained in `folder/fold-<number>` without some
+    /// of the subjects, and scored on those.
+    pub fn train_fold(&self, number: usize, folds: usize, folder: &Path, observer: Observer) -> Result<Score> {
+        let job = Job { split: self.split.fold(number, folds)?, ..self.clone() };
+        job.train(&folder.join(format!("fold-{number}")), observer)
+    }
+
+    fn check(&self, folder: &Path) -> Result<()> {
         let Self { config, split, .. } = self;
         config.validate()?;
         RunFolder::check(folder, config, self.resume)?;
         if split.train.is_empty() {
             return Err(Error::EmptySplit { split: split.name.clone(), purpose: "train on" });
         }
-        let classes = Entry::labels(&split.train);
-        let mut learner = Learner::new(config, classes.clone(), self.device)?;
-        let entries = [&split.train[..], &split.validation, &split.test].concat();
-        let mut labels = labels(&entries, &classes)?;
-        labels.truncate(split.train.len());
-
-        let clips = prepare(&entries, &config.input, &self.cache, observer)?;
-        refuse_duplicates(&entries, &clips, split.train.len())?;
-        let (train, held_out) = clips.split_at(split.train.len());
-        let (validation, test) = held_out.split_at(split.validation.len());
-        let fingerprints: Vec<_> = train.iter().map(PreparedClip::fingerprint).collect();
-
-        // Only now is anything written, so a run that could not start leaves nothing in the way.
-        let folder = RunFolder::open(folder, config, self.resume)?;
-        if folder.model().exists() {
-            let finished = Model::load(folder.model(), self.device)?;
-            if finished.trained_on().is_none_or(|trained_on| trained_on.clips != fingerprints) {
-                return Err(folder.data_changed());
-            }
-            return score(&finished, &split.test, test, observer);
+        let shards = config.training.accumulate * self.team.size();
+        if config.training.batch.min(split.train.len()) < 2 * shards {
+            let problem = format!("it and the training clips must give each of {shards} shards two clips");
+            return Err(Error::setting("training.batch", problem));
         }
-        learner.model.set_trained_on(Provenance {
-            dataset: split.dataset.clone(),
-            split: split.name.clone(),
-            subjects: Entry::subjects(&split.train),
-            clips: fingerprints.clone(),
-        });
-
-        let mut state = restore(&folder, &learner, TrainingData { classes, fingerprints, labels })?;
-        for epoch in state.history.len()..config.training.epochs {
-            let mut metrics =
-                self.run_epoch(&mut learner, epoch, train, &state.data.labels, observer)?;
-            metrics.validation_accuracy =
-                score(&learner.model, &split.validation, validation, &|_| {})?.accuracy();
-            state.history.push(metrics.clone());
-            archive::save(&folder.checkpoint(), &state, &learner.tensors())?;
-            folder.write_metrics(&state.history)?;
-            observer(Progress::Epoch(metrics));
-        }
-        learner.model.save(folder.model())?;
-        score(&learner.model, &split.test, test, observer)
+        self.overlap.check_subjects(self.init.and_then(Model::trained_on), split)
     }
 
-    fn run_epoch(
-        &self,
-        learner: &mut Learner,
-        epoch: usize,
-        clips: &[PreparedClip],
-        labels: &[i64],
-        observer: Observer,
-    ) -> Result<EpochMetrics> {
-        let (draws, training) = (Draws { config: &self.config, epoch }, &self.config.training);
-        let (order, batches) =
-            (draws.order(clips.len()), schedule::batches(clips.len(), training.batch));
-        let total = training.epochs * batches.len();
-        let mut sums = Tensor::f_zeros([2], (Kind::Float, self.device))?;
-        let mut learning_rate = 0.0;
-        for (batch, step) in batches.iter().zip(epoch * batches.len()..) {
-            let batch = &order[batch.clone()];
-            let labels: Vec<_> = batch.iter().map(|&clip| labels[clip]).collect();
-            learning_rate = schedule::learning_rate(training, step, total);
-            sums = sums.f_add(&learner.step(
-                &draws.inputs(clips, batch),
-                &labels,
-                step,
-                learning_rate,
-            )?)?;
-            observer(Progress::Stepped { done: step + 1, total });
+    fn prepare(&self, entries: &[Entry], observer: Observer) -> Result<Vec<Stored>> {
+        let Self { config, cache, team, .. } = self;
+        if team.size() > 1 {
+            // Processes that share a cache then find each other's work in it.
+            let own: Vec<_> = entries.iter().skip(team.rank()).step_by(team.size()).cloned().collect();
+            prepare(&own, &config.input, cache, observer)?;
+            team.wait();
         }
+        let clips = prepare(entries, &config.input, cache, observer)?;
+        refuse_duplicates(entries, &clips, self.split.train.len())?;
+        Ok(clips)
+    }
 
-        let mean = |index| Ok::<_, Error>(sums.f_double_value(&[index])? / clips.len() as f64);
-        let (epoch, loss, train_accuracy) = (epoch + 1, mean(0)?, mean(1)?);
-        // The last step may have broken the weights after its own loss was taken.
-        if !loss.is_finite() || !learner.is_finite()? {
-            return Err(Error::Diverged(epoch));
+    fn provenance(&self, clips: &[Stored]) -> Provenance {
+        Provenance {
+            dataset: self.split.dataset.clone(),
+            split: self.split.name.clone(),
+            subjects: Entry::subjects(&self.split.train),
+            clips: clips.iter().map(|clip| clip.measures().fingerprint).collect(),
+            seconds: percentiles(clips, |clip| clip.seconds),
+            metres: percentiles(clips, |clip| clip.metres)[1],
+            earlier: self.init.and_then(Model::trained_on).cloned().map(Box::new),
         }
-        Ok(EpochMetrics { epoch, loss, train_accuracy, validation_accuracy: None, learning_rate })
     }
-}
 
-/// Continues from the folder's checkpoint, if it has one.
-fn restore(folder: &RunFolder, learner: &Learner, data: TrainingData) -> Result<Checkpoint> {
-    if !folder.checkpoint().exists() {
-        return Ok(Checkpoint { data, history: Vec::new() });
-    }
-    let (archive, state) = Archive::open::<Checkpoint>(&folder.checkpoint())?;
-    if state.data != data {
-        return Err(folder.data_changed());
-    }
-    archive.restore(&learner.tensors())?;
-    folder.write_metrics(&state.history)?;
-    Ok(state)
-}
-
-/// A held-out copy of one of the first `trained` clips would flatter the score.
-fn refuse_duplicates(entries: &[Entry], clips: &[PreparedClip], trained: usize) -> Result<()> {
-    let mut paths =
-        clips.iter().zip(entries).map(|(clip, entry)| (clip.fingerprint(), entry.source.path()));
-    let trained: HashMap<_, _> = paths.by_ref().take(trained).collect();
-    match paths.find_map(|(fingerprint, path)| Some((path, *trained.get(&fingerprint)?))) {
-        Some((held_out, trained)) => {
-            Err(Error::Duplicate { held_out: held_out.into(), trained: trained.into() })
+    fn remark_on(&self, clips: &[Stored], metres: f32, observer: Observer) -> Result<()> {
+        let recipe = &self.config.input;
+        Note::of_size(metres, None).into_iter().for_each(|note| observer(Progress::Note(note)));
+        if let Form::Streams(_) = recipe.form {
+            let lacks = |clip: &Stored| Ok(usize::from(recipe.lacks_key_voxels(&*clip.load()?)?));
+            let lacking = clips.par_iter().map(lacks).sum::<Result<usize>>()?;
+            observer(Progress::Note(Note::NoKeyVoxels { clips: lacking, total: clips.len() }));
         }
-        None => Ok(()),
+        Ok(())
     }
 }

@@ -1,54 +1,76 @@
 use crate::adamw::AdamW;
-use crate::{Result, RunConfig};
+use crate::loader::Shard;
+use crate::{Precision, Result, RunConfig, Team, TrainingConfig};
 use models::archive::Tensors;
-use models::{Mode, Model};
-use ndarray::Array3;
+use models::{Mode, Model, upload, with_bf16};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use tch::{Device, Kind, Reduction, Tensor};
 
 /// A model with its optimiser.
 pub struct Learner {
     pub model: Model,
     optimiser: AdamW,
-    label_smoothing: f64,
+    config: TrainingConfig,
 }
 
 impl Learner {
     pub fn new(config: &RunConfig, classes: Vec<String>, device: Device) -> Result<Self> {
         let model = Model::new(config.model(), classes, config.training.seed, device)?;
-        let optimiser = AdamW::new(model.parameters(), config.training.weight_decay)?;
-        Ok(Self { model, optimiser, label_smoothing: config.training.label_smoothing })
+        let optimiser = AdamW::new(model.parameters(), config.training.weight_decay, device)?;
+        Ok(Self { model, optimiser, config: config.training.clone() })
     }
 
     /// All that changes in training.
-    pub fn tensors(&self) -> Tensors {
-        self.model.tensors().into_iter().chain(self.optimiser.tensors()).collect()
+    pub fn tensors(&self) -> Result<Tensors> {
+        Ok(self.model.tensors().into_iter().chain(self.optimiser.tensors()?).collect())
     }
 
     pub fn is_finite(&self) -> Result<bool> {
-        let sums = self.tensors().into_values().map(|tensor| tensor.f_detach()?.f_sum(Kind::Float));
+        let sums = self.tensors()?.into_values().map(|tensor| tensor.f_detach()?.f_sum(Kind::Float));
         let sums = Tensor::f_stack(&sums.collect::<std::result::Result<Vec<_>, _>>()?, 0)?;
         Ok(sums.f_sum(Kind::Double)?.f_double_value(&[])?.is_finite())
     }
 
-    /// Learns from one batch. Returns its summed loss and its count of right answers, on the device.
-    pub fn step(
-        &mut self,
-        inputs: &[Array3<f32>],
-        labels: &[i64],
-        step: usize,
-        rate: f64,
-    ) -> Result<Tensor> {
-        let scores = self.model.forward(inputs, Mode::Train)?;
-        let labels = Tensor::f_from_slice(labels)?.f_to_device(scores.device())?;
-        let loss = scores.f_cross_entropy_loss::<Tensor>(
-            &labels,
-            None,
-            Reduction::Mean,
-            -100,
-            self.label_smoothing,
-        )?;
-        self.optimiser.step(&loss, step, rate)?;
-        let right = scores.f_argmax(1, false)?.f_eq_tensor(&labels)?.f_sum(Kind::Float)?;
-        Ok(Tensor::f_stack(&[loss.f_detach()?.f_mul_scalar(inputs.len() as f64)?, right], 0)?)
+    /// Learns from this process's shards of one batch. Returns their summed loss and their count
+    /// of right answers, on the device: reading those back would make the host wait for it.
+    pub fn step(&mut self, shards: &[Shard], step: usize, rate: f64, team: &dyn Team) -> Result<Tensor> {
+        let mut tally = Tensor::f_zeros([2], (Kind::Float, self.model.device()))?;
+        for shard in shards {
+            let scores = match self.config.precision {
+                Precision::F32 => self.scores(shard)?,
+                Precision::Bf16 => with_bf16(|| self.scores(shard))?.f_to_kind(Kind::Float)?,
+            };
+            let labels = upload(Tensor::f_from_slice(&shard.labels)?, scores.device())?;
+            let smoothing = self.config.label_smoothing;
+            let loss = scores.f_cross_entropy_loss::<Tensor>(&labels, None, Reduction::Sum, -100, smoothing)?;
+            self.optimiser.accumulate(&loss.f_div_scalar(shard.batch as f64)?)?;
+            let right = scores.f_argmax(1, false)?.f_eq_tensor(&labels)?.f_sum(Kind::Float)?;
+            let _ = tally.f_add_(&Tensor::f_stack(&[loss.f_detach()?, right], 0)?)?;
+        }
+        team.sum_tensor(&self.optimiser.gradient, 1.0)?;
+        self.optimiser.step(step, rate)?;
+        if team.size() > 1 {
+            // Each process has seen its own shards. Equal statistics make one checkpoint serve all.
+            for statistic in self.model.tensors().values().filter(|t| !t.requires_grad()) {
+                team.sum_tensor(statistic, 1.0 / team.size() as f64)?;
+            }
+        }
+        Ok(tally)
+    }
+
+    fn scores(&self, shard: &Shard) -> models::Result<Tensor> {
+        let features = self.model.features(&shard.inputs, Mode::Train)?;
+        self.model.classify(&features, Mode::Train, |hidden| {
+            let kept = 1.0 - self.config.dropout;
+            if kept == 1.0 {
+                return Ok(hidden);
+            }
+            // Not torch's generator, whose state cannot be saved.
+            let mut rng = ChaCha8Rng::seed_from_u64(shard.seed);
+            let factor = |_| if rng.random_bool(kept) { kept.recip() as f32 } else { 0.0 };
+            let mask = Tensor::f_from_slice(&(0..hidden.numel()).map(factor).collect::<Vec<_>>())?;
+            Ok(hidden.f_mul(&upload(mask.f_view(&hidden.size()[..])?, hidden.device())?)?)
+        })
     }
 }

@@ -2,14 +2,14 @@
 //!
 //! ```
 //! use datasets::{Cache, Synthetic};
-//! use training::{Device, Job, RunConfig};
+//! use training::{Job, RunConfig};
 //!
 //! let mut config = RunConfig::preset("pointmapnet-small")?;
 //! config.set("training.epochs=1")?;
 //! let split = Synthetic { subjects: 2, takes: 1, seed: 0 }.dataset()?.split(None)?;
 //! let folder = tempfile::tempdir()?;
 //!
-//! let job = Job { config, split, cache: Cache::none(), device: Device::Cpu, resume: false };
+//! let job = Job { cache: Cache::none(), ..Job::new(config, split) };
 //! let score = job.train(folder.path(), &|_progress| {})?;
 //! assert_eq!(score.total, 10);
 //! assert!(folder.path().join("model.safetensors").exists());
@@ -20,23 +20,32 @@ mod adamw;
 mod bench;
 mod checkpoint;
 mod config;
+mod epochs;
 mod error;
 mod evaluate;
 mod job;
 mod learner;
 mod loader;
+mod note;
+mod overlap;
 mod overrides;
+mod prepare;
 mod presets;
 mod progress;
+mod report;
 mod run_folder;
 mod schedule;
+mod team;
 
 pub use bench::{Timings, bench};
-pub use config::{RunConfig, TrainingConfig};
+pub use config::{Precision, RunConfig, TrainingConfig};
 pub use error::{Error, Result};
-pub use evaluate::{Overlap, Score, evaluate};
+pub use evaluate::{Evaluation, Outcome, Score, evaluate};
 pub use job::Job;
-pub use loader::prepare;
 pub use models::Device;
+pub use note::Note;
+pub use overlap::Overlap;
+pub use prepare::prepare;
 pub use progress::{EpochMetrics, Observer, Progress};
 pub use run_folder::new_run_folder;
+pub use team::{Alone, Team};

@@ -1,4 +1,4 @@
-use crate::{Result, RunConfig, TrainingConfig};
+use crate::{Precision, Result, RunConfig, TrainingConfig};
 use clips::Augmentation;
 use models::ModelConfig;
 
@@ -6,25 +6,54 @@ impl RunConfig {
     /// A [named model](ModelConfig::preset) with the recipe that trains it.
     pub fn preset(name: &str) -> Result<Self> {
         let ModelConfig { input, network } = ModelConfig::preset(name)?;
-        let training = TrainingConfig {
-            epochs: 60,
-            batch: 16,
-            learning_rate: 3e-3,
-            warmup: 0.1,
-            weight_decay: 0.05,
-            label_smoothing: 0.1,
-            seed: 0,
+        let training = match name {
+            "pointmap-lite" => TrainingConfig { dropout: 0.3, ..ONE_CYCLE },
+            "pointmapnet-small" => TrainingConfig { epochs: 120, ..ONE_CYCLE },
+            // The SFCNet paper's own.
+            "sfcnet" | "3dv" => TrainingConfig {
+                learning_rate: 1e-3,
+                halve_every: 10,
+                weight_decay: 0.0,
+                label_smoothing: 0.0,
+                ..ONE_CYCLE
+            },
+            _ => ONE_CYCLE,
         };
-        let augmentation = Augmentation {
-            trim: 0.12,
-            time_warp: 0.25,
-            yaw: 0.3,
-            pitch: 0.15,
-            roll: 0.1,
-            scale: 0.15,
-            shift: 0.03,
-            jitter: 0.0,
-        };
-        Ok(Self { input, network, training, augmentation })
+        Ok(Self { input, network, training, augmentation: AUGMENTATION })
+    }
+
+    /// A trained model's sizes, with the recipe of the preset that has its network, or else of
+    /// `pointmap-lite`.
+    pub fn for_model(model: &ModelConfig) -> Result<Self> {
+        let fits = |name: &&str| ModelConfig::preset(name).is_ok_and(|preset| preset.network == model.network);
+        let name = ModelConfig::preset_names().into_iter().find(fits).unwrap_or("pointmap-lite");
+        Ok(Self { input: model.input.clone(), network: model.network.clone(), ..Self::preset(name)? })
     }
 }
+
+const ONE_CYCLE: TrainingConfig = TrainingConfig {
+    epochs: 60,
+    batch: 16,
+    accumulate: 1,
+    learning_rate: 3e-3,
+    warmup: 0.1,
+    halve_every: 0,
+    weight_decay: 0.05,
+    label_smoothing: 0.1,
+    dropout: 0.0,
+    precision: Precision::F32,
+    seed: 0,
+};
+
+const AUGMENTATION: Augmentation = Augmentation {
+    trim: 0.12,
+    time_warp: 0.25,
+    pace: 0.0,
+    yaw: 0.3,
+    pitch: 0.15,
+    roll: 0.1,
+    scale: 0.15,
+    shift: 0.03,
+    reach: 0.0,
+    jitter: 0.0,
+};

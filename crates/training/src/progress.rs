@@ -1,3 +1,4 @@
+use crate::Note;
 use serde::{Deserialize, Serialize};
 
 /// Hears of progress, sometimes from several threads at once.
@@ -15,6 +16,8 @@ pub enum Progress {
     Epoch(EpochMetrics),
     /// Test clips that have been scored.
     Scored { done: usize, total: usize },
+    /// Something to tell the user.
+    Note(Note),
 }
 
 /// One line of a run's `metrics.jsonl`.

@@ -1,4 +1,4 @@
-use crate::{EpochMetrics, Error, Result, RunConfig};
+use crate::{EpochMetrics, Error, Result, RunConfig, Team};
 use datasets::Split;
 use models::MODEL_FILE;
 use models::archive::write_atomically;
@@ -7,18 +7,20 @@ use std::path::{Path, PathBuf};
 
 const CONFIG: &str = "config.toml";
 const METRICS: &str = "metrics.jsonl";
+const REPORT: &str = "report.html";
 const CHECKPOINT: &str = "checkpoint.safetensors";
 
 /// A run's folder, held against other processes until this is dropped.
 pub struct RunFolder {
     path: PathBuf,
-    _lock: File,
+    /// Only the process that holds it writes.
+    lock: Option<File>,
 }
 
 impl RunFolder {
     /// Refuses a folder whose files this run would overwrite, or could not continue.
     pub fn check(path: &Path, config: &RunConfig, resume: bool) -> Result<()> {
-        if ![CONFIG, METRICS, CHECKPOINT, MODEL_FILE].iter().any(|file| path.join(file).exists()) {
+        if ![CONFIG, METRICS, CHECKPOINT, MODEL_FILE, REPORT].iter().any(|file| path.join(file).exists()) {
             return Ok(());
         } else if !resume {
             return Err(Error::EarlierRun(path.into()));
@@ -27,17 +29,39 @@ impl RunFolder {
         change.map_or(Ok(()), |change| Err(Error::Changed { folder: path.into(), change }))
     }
 
-    pub fn open(path: &Path, config: &RunConfig, resume: bool) -> Result<Self> {
-        let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(".lock")));
-        let lock = lock.map_err(|error| Error::file(path, error))?;
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::RunInUse(path.into()));
+    pub fn open(path: &Path, config: &RunConfig, resume: bool, team: &dyn Team) -> Result<Self> {
+        // Every process has looked for an earlier run before this one's first file appears.
+        team.wait();
+        let mut folder = Self { path: path.into(), lock: None };
+        if team.leads() {
+            let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(".lock")));
+            let lock = lock.map_err(|error| Error::file(path, error))?;
+            if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+                return Err(Error::RunInUse(path.into()));
+            }
+            folder.lock = Some(lock);
+            Self::check(path, config, resume)?;
         }
-        Self::check(path, config, resume)?;
         if !path.join(CONFIG).exists() {
-            write_atomically(&path.join(CONFIG), config.to_toml()?.as_bytes())?;
+            folder.write(&path.join(CONFIG), || config.to_toml())?;
         }
-        Ok(Self { path: path.into(), _lock: lock })
+        Ok(folder)
+    }
+
+    pub fn if_leader(&self, write: impl FnOnce() -> Result<()>) -> Result<()> {
+        if self.lock.is_some() { write() } else { Ok(()) }
+    }
+
+    pub fn write(&self, path: &Path, text: impl FnOnce() -> Result<String>) -> Result<()> {
+        self.if_leader(|| Ok(write_atomically(path, text()?.as_bytes())?))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn report(&self) -> PathBuf {
+        self.path.join(REPORT)
     }
 
     pub fn checkpoint(&self) -> PathBuf {
@@ -49,7 +73,7 @@ impl RunFolder {
     }
 
     pub fn data_changed(&self) -> Error {
-        let change = "the training clips or their labels have changed".into();
+        let change = "the training clips, their labels or the steps in an epoch have changed".into();
         Error::Changed { folder: self.path.clone(), change }
     }
 
@@ -58,9 +82,7 @@ impl RunFolder {
         let path = self.path.join(METRICS);
         let lines =
             history.iter().map(|epoch| serde_json::to_string(epoch).map(|line| line + "\n"));
-        let text: String =
-            lines.collect::<serde_json::Result<_>>().map_err(|e| Error::file(&path, e))?;
-        Ok(write_atomically(&path, text.as_bytes())?)
+        self.write(&path, || lines.collect::<serde_json::Result<_>>().map_err(|e| Error::file(&path, e)))
     }
 }
 

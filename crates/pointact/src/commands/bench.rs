@@ -24,7 +24,7 @@ impl Bench {
         let (batch, parameters) = (config.training.batch, timings.parameters);
         output.print(
             &format!("{parameters} parameters. A synthetic clip takes {infer:.2} ms to label, and {train:.2} ms to train on at batch {batch}."),
-            json!({"infer_ms_per_clip": infer, "train_ms_per_clip": train, "batch": batch, "parameters": parameters, "config": config}),
+            json!({"infer_ms_per_clip": infer, "train_ms_per_clip": train, "draw_ms_per_clip": 1e3 * timings.draw_per_clip.as_secs_f64(), "batch": batch, "parameters": parameters, "config": config}),
         )
     }
 }

@@ -33,7 +33,7 @@ impl Eval {
 
         let display = Display::new();
         let score =
-            training::evaluate(&model, &split, &self.data.cache(), overlap, &|p| display.show(p))?;
+            training::evaluate(&model, &split, &self.data.cache(), overlap, 0, &|p| display.show(p))?.score();
         drop(display);
         output.score(score, &split)
     }

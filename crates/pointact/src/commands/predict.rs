@@ -29,7 +29,7 @@ impl Predict {
         let (recipe, scene) = (&model.config().input, self.scene.options());
         for paths in self.clips.chunks(READ_AHEAD) {
             let clips: Vec<_> =
-                paths.par_iter().map(|path| Source::open(path, &scene)?.prepare(recipe)).collect();
+                paths.par_iter().map(|path| Source::open(path, &scene)?.prepare(recipe.storage())).collect();
             for (path, clip) in paths.iter().zip(clips) {
                 let (Prediction { label, score, .. }, clip) =
                     (model.predict(&clip?)?, path.to_string_lossy());

@@ -26,6 +26,10 @@ pub struct Train {
     /// Continue the run in RUN from its last finished epoch
     #[arg(long, requires = "out")]
     resume: bool,
+    #[arg(long)]
+    folds: Option<usize>,
+    #[arg(long, value_delimiter=',')]
+    fold: Vec<usize>,
     #[command(flatten)]
     device: DeviceArgument,
 }
@@ -38,11 +42,11 @@ impl Train {
         let device = self.device.select()?;
         let split = self.data.open()?.split(self.split.as_deref())?;
         let folder = self.out.unwrap_or_else(|| training::new_run_folder(&split));
-        let job = Job { config, split, cache: self.data.cache(), device, resume: self.resume };
+        let job = Job { cache: self.data.cache(), device, resume: self.resume, ..Job::new(config, split) };
 
         let display = Display::new();
         display.note(&describe(&job.split));
-        let score = job.train(&folder, &|progress| display.show(progress))?;
+        let score = match self.folds { None => job.train(&folder, &|progress| display.show(progress))?, Some(k) => self.fold.iter().map(|&n| job.train_fold(n,k,&folder,&|p| display.show(p))).sum::<training::Result<_>>()? };
         display.note(&format!("The model is {}", folder.join(models::MODEL_FILE).display()));
         drop(display);
         output.score(score, &job.split)

@@ -3,6 +3,7 @@ use super::kernels::{self, Sparse};
 use super::matrix::Matrix;
 use super::norm::{NormGradient, Sums};
 use super::problem::{Problem, deal};
+use super::sparse::Weight;
 use super::tile::Tile;
 use crate::Result;
 use crate::torch::{Buffer, parallel_map};
@@ -28,7 +29,7 @@ struct Pass<'a> {
     scaled_weight: Matrix,
     /// The affine part of the last layer's gradient, taken back to its input `a`, is
     /// `w * (a · coupling + drift)`.
-    coupling: Matrix,
+    coupling: Weight,
     drift: Vec<f32>,
     /// The weights of the layers between the first and the last, as `[outputs, inputs]`.
     transposed: Vec<Matrix>,
@@ -113,6 +114,7 @@ impl<'a> Pass<'a> {
         let by_output = Matrix::from_view(weight.t());
         let mut coupling = Matrix::zeros(weight.nrows(), weight.nrows());
         coupling.set_product((&weight * &aview1(&of_last.slope)).view(), by_output.view());
+        let coupling = Weight::new(coupling.view());
         let drift = weight.dot(&aview1(&of_last.constant)).to_vec();
         let transposed =
             problem.layers[1..last].iter().map(|l| Matrix::from_view(l.matrix().t())).collect();
@@ -143,13 +145,13 @@ impl<'a> Pass<'a> {
             let Tile { rows, linear, active, .. } = &tile;
             let sparse = self.sparse(&tile);
             if layer == top {
-                let weighted = &mut gradients[top];
-                kernels::weighted_affine(&active[top], &rows.weights, &zeros, &ones, weighted);
-                part.product.add_product(weighted.view().t(), active[top].view());
-                kernels::add_moments(&active[top], &rows.weights, &mut part.inputs);
-                kernels::add_sparse_outer(sparse, &active[top], &mut part.sparse);
+                let (input, weighted) = (&active[top].values, &mut gradients[top]);
+                kernels::weighted_affine(input, &rows.weights, &zeros, &ones, weighted);
+                active[top].add_transposed_product(weighted, &mut part.product);
+                kernels::add_moments(input, &rows.weights, &mut part.inputs);
+                kernels::add_sparse_outer(sparse, input, &mut part.sparse);
             }
-            gradients[top].set_product(active[top].view(), self.coupling.view());
+            self.coupling.apply(&active[top], &mut gradients[top]);
             kernels::shift_and_weigh(&mut gradients[top], &rows.weights, &self.drift);
             kernels::add_sparse_product(sparse, &self.scaled_weight, &mut gradients[top]);
 
@@ -164,7 +166,7 @@ impl<'a> Pass<'a> {
                     known,
                 );
                 if above == layer + 1 {
-                    part.product.add_product(active[layer].view().t(), gradient.view());
+                    active[layer].add_transposed_product(gradient, &mut part.product);
                 }
                 below.set_product(gradient.view(), self.transposed[above - 1].view());
             }

@@ -2,6 +2,7 @@
 
 use super::matrix::{LANES, Matrix};
 use super::norm::{Norm, NormGradient, Sums};
+use super::sparse::{Active, SIDE};
 use super::tile::Rows;
 use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*};
 
@@ -16,6 +17,7 @@ macro_rules! kernel {
         }
     };
 }
+pub(super) use kernel;
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, values: &[f32], at: usize) -> f32x16<S> {
@@ -70,6 +72,24 @@ kernel! {
             for (y, output) in linear.chunks_exact(width).zip(output.chunks_exact_mut(width)) {
                 // In this order a NaN comes through, and so shows in the loss.
                 store(zero.max(load(simd, y, at).mul_add(scale, shift)), output, at);
+            }
+        }
+    }
+}
+
+kernel! {
+    /// [`activate`], noting where the zeros are.
+    fn activate_rows(simd, linear: &Matrix, norm: &Norm, active: &mut Active) {
+        let (width, zero) = (linear.width, f32x16::splat(simd, 0.0));
+        active.values.set_rows(linear.len() / width);
+        for at in runs(width) {
+            let (scale, shift) = (load(simd, &norm.scale, at), load(simd, &norm.shift, at));
+            let rows = linear.chunks_exact(width).zip(active.values.chunks_exact_mut(width));
+            let masks = active.nonzero.chunks_exact_mut(width.next_multiple_of(SIDE) / LANES);
+            for ((y, output), masks) in rows.zip(masks) {
+                let value = zero.max(load(simd, y, at).mul_add(scale, shift));
+                store(value, output, at);
+                masks[at / LANES] = !value.simd_eq(zero).to_bitmask() as u16;
             }
         }
     }

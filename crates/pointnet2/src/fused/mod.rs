@@ -6,6 +6,7 @@
 //!
 //! - The first layer's share of the features is computed once a point, not once a member.
 //! - A group's padding is one row with a weight.
+//! - Products skip the zeros that a ReLU leaves.
 //! - The last layer is pooled before its norm and ReLU, which are monotonic.
 //! - That layer's gradient is sparse plus affine in its output. The affine part comes from the
 //!   Gram matrix of its input, so the widest layer is never recomputed.
@@ -17,6 +18,7 @@ mod matrix;
 mod norm;
 mod operation;
 mod problem;
+mod sparse;
 #[cfg(test)]
 mod tests;
 mod tile;

@@ -1,6 +1,6 @@
 //! Batch norm as a scale and a shift for each channel, forward and backward.
 
-use crate::dense::EPSILON;
+use crate::batch_norm::EPSILON;
 
 /// Two sums for each channel, over all rows.
 #[derive(Clone)]

@@ -5,7 +5,8 @@ use super::forward::{Saved, forward};
 use super::matrix::LANES;
 use super::norm::Statistics;
 use super::problem::{Layer, Problem};
-use crate::dense::MOMENTUM;
+use super::sparse::Weight;
+use crate::batch_norm::MOMENTUM;
 use crate::shared_mlp::Groups;
 use crate::torch::{Shared, with_backward};
 use crate::{Dense, Mode, Result};
@@ -33,7 +34,7 @@ pub fn pool(layers: &[Dense], groups: &Groups, mode: Mode) -> Result<Tensor> {
             projected = Some(features.f_matmul(&weight.f_slice(0, 3, None, 1)?)?);
             weight = weight.f_narrow(0, 0, 3)?;
         }
-        inputs.extend([weight, widened(&layer.scale)?, widened(&layer.shift)?]);
+        inputs.extend([weight, widened(&layer.norm.scale)?, widened(&layer.norm.shift)?]);
     }
     let problem = problem(groups, &inputs, projected.as_ref())?;
     inputs.extend(projected);
@@ -46,7 +47,7 @@ pub fn pool(layers: &[Dense], groups: &Groups, mode: Mode) -> Result<Tensor> {
     let output = with_backward(output.into_tensor(), &inputs, move |of_output| {
         gradients(&problem, &saved, of_output)
     })?;
-    let width = layers[layers.len() - 1].scale.size1()?;
+    let width = layers[layers.len() - 1].norm.scale.size1()?;
     Ok(if output.size3()?.2 == width { output } else { output.f_narrow(2, 0, width)? })
 }
 
@@ -68,6 +69,7 @@ fn problem(groups: &Groups, parameters: &[Tensor], projected: Option<&Tensor>) -
             beta: Shared::new(beta)?,
         })
     });
+    let layers: Vec<_> = layers.collect::<Result<_>>()?;
     Ok(Problem {
         clouds: clouds as usize,
         points: groups.points.size3()?.1 as usize,
@@ -77,23 +79,24 @@ fn problem(groups: &Groups, parameters: &[Tensor], projected: Option<&Tensor>) -
         centres: Shared::new(groups.centres)?,
         members: Shared::new(groups.members)?,
         projected: projected.map(Shared::new).transpose()?,
-        layers: layers.collect::<Result<_>>()?,
+        weights: layers[1..].iter().map(|layer| Weight::new(layer.matrix())).collect(),
+        layers,
     })
 }
 
 fn running(layer: &Dense) -> Result<Statistics> {
     let values = |tensor: &Tensor| -> Result<_> { Ok(Shared::new(&widened(tensor)?)?.to_vec()) };
-    Ok(Statistics { mean: values(&layer.running_mean)?, variance: values(&layer.running_var)? })
+    Ok(Statistics { mean: values(&layer.norm.running_mean)?, variance: values(&layer.norm.running_var)? })
 }
 
 fn update_running(layers: &[Dense], saved: &Saved, rows: usize) -> Result<()> {
     for (layer, norm) in layers.iter().zip(&saved.norms) {
-        let width = layer.scale.numel();
+        let width = layer.norm.scale.numel();
         let mean = Tensor::f_from_slice(&norm.statistics.mean[..width])?;
         let unbiased = Tensor::f_from_slice(&norm.statistics.variance[..width])?
             .f_mul_scalar(rows as f64 / (rows - 1) as f64)?;
-        let _ = layer.running_mean.shallow_clone().f_lerp_(&mean, MOMENTUM)?;
-        let _ = layer.running_var.shallow_clone().f_lerp_(&unbiased, MOMENTUM)?;
+        let _ = layer.norm.running_mean.shallow_clone().f_lerp_(&mean, MOMENTUM)?;
+        let _ = layer.norm.running_var.shallow_clone().f_lerp_(&unbiased, MOMENTUM)?;
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! One call's inputs as plain memory, and its division into tasks.
 
 use super::matrix::view;
+use super::sparse::Weight;
 use crate::torch::{Shared, thread_count};
 use ndarray::ArrayView2;
 use std::ops::Range;
@@ -23,6 +24,8 @@ pub struct Problem {
     pub projected: Option<Shared<f32>>,
     /// At least two.
     pub layers: Vec<Layer>,
+    /// Those of the layers after the first, ready to multiply by.
+    pub weights: Vec<Weight>,
 }
 
 pub struct Layer {

@@ -118,6 +118,7 @@ fn any_depth_and_width() {
     agree(Case { widths: &[16, 32], ..USUAL });
     agree(Case { widths: &[5, 33, 9, 20], ..USUAL });
     agree(Case { widths: &[128, 256, 144], features: 64, ..USUAL });
+    agree(Case { widths: &[20, 64, 80, 192, 128], radius: 0.6, ..USUAL });
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use super::kernels;
 use super::matrix::Matrix;
 use super::norm::Norm;
-use super::problem::Problem;
+use super::problem::{Layer, Problem};
+use super::sparse::Active;
 use std::ops::Range;
 
 /// Enough rows to keep the GEMM busy, and few enough to stay in L2.
@@ -30,20 +31,16 @@ pub struct Tile<'a> {
     /// Each layer's output before its norm.
     pub linear: Vec<Matrix>,
     /// And after its ReLU.
-    pub active: Vec<Matrix>,
+    pub active: Vec<Active>,
 }
 
 impl<'a> Tile<'a> {
     /// A tile that walks through `groups`, computing layers up to and including `top`.
     pub fn new(problem: &'a Problem, groups: Range<usize>, top: usize) -> Self {
         let capacity = ROWS.max(problem.neighbours);
-        let matrices = |layers: usize| {
-            problem.layers[..layers]
-                .iter()
-                .map(|layer| Matrix::zeros(capacity, layer.width()))
-                .collect()
-        };
-        let (linear, active) = (matrices(top + 1), matrices(problem.last().min(top + 1)));
+        let widths = problem.layers[..=top].iter().map(Layer::width);
+        let linear = widths.clone().map(|width| Matrix::zeros(capacity, width)).collect();
+        let active = widths.take(problem.last()).map(|width| Active::zeros(capacity, width)).collect();
         Self { problem, waiting: groups, capacity, rows: Rows::default(), linear, active }
     }
 
@@ -53,7 +50,7 @@ impl<'a> Tile<'a> {
             return false;
         }
         self.gather_rows();
-        let Problem { layers, projected, .. } = self.problem;
+        let Problem { layers, weights, projected, .. } = self.problem;
         kernels::first_layer(
             &self.rows,
             &layers[0].weight,
@@ -62,14 +59,13 @@ impl<'a> Tile<'a> {
         );
         for layer in 1..self.linear.len() {
             self.activate(layer - 1, norms);
-            self.linear[layer].set_product(self.active[layer - 1].view(), layers[layer].matrix());
+            weights[layer - 1].apply(&self.active[layer - 1], &mut self.linear[layer]);
         }
         true
     }
 
     pub fn activate(&mut self, layer: usize, norms: &[Norm]) {
-        self.active[layer].set_rows(self.rows.points.len());
-        kernels::activate(&self.linear[layer], &norms[layer], &mut self.active[layer]);
+        kernels::activate_rows(&self.linear[layer], &norms[layer], &mut self.active[layer]);
     }
 
     fn gather_rows(&mut self) {

@@ -1,4 +1,4 @@
-//! A custom autograd function, through the shim in `autograd.cpp`.
+//! A custom autograd function, through the shim in `shim.cpp`.
 
 use crate::Result;
 use std::ffi::c_void;

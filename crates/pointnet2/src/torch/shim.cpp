@@ -1,5 +1,6 @@
-// An autograd node whose backward pass is a Rust closure.
+// What tch lacks: an autograd node whose backward pass is a Rust closure, and bf16 autocast.
 
+#include <ATen/autocast_mode.h>
 #include <torch/csrc/autograd/custom_function.h>
 
 #include <memory>
@@ -67,4 +68,14 @@ extern "C" at::Tensor* pointnet2_with_backward(const at::Tensor* output, const a
   } catch (...) {
     return nullptr;
   }
+}
+
+// For the calling thread.
+extern "C" void pointnet2_set_bf16(bool enabled) noexcept {
+  for (const auto device : {at::kCPU, at::kCUDA}) {
+    at::autocast::set_autocast_dtype(device, at::kBFloat16);
+    at::autocast::set_autocast_enabled(device, enabled);
+  }
+  // The cache holds casts of the weights, which the next step changes.
+  at::autocast::clear_cache();
 }

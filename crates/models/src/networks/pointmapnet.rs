@@ -1,5 +1,5 @@
+use super::{Features, Network, encode, encoder};
 use crate::Result;
-use crate::head::Head;
 use clips::Recipe;
 use mixer::{FeatureMap, MapKind, MixerConfig};
 use pointnet2::{Encoder, EncoderConfig, Mode};
@@ -13,7 +13,7 @@ use tch::nn::Path;
 pub struct PointMapNetConfig {
     /// Which maps the classifier sees.
     pub maps: Maps,
-    /// The classifier's hidden width.
+    /// The classifier's hidden width. With 0 it has no hidden layer.
     pub head_width: usize,
     /// Turns each frame into a "virtual action frame".
     pub encoder: EncoderConfig,
@@ -47,39 +47,38 @@ impl Maps {
 #[derive(Debug)]
 pub struct PointMapNet {
     encoder: Encoder,
-    maps: Vec<FeatureMap>,
-    head: Head,
+    maps: Vec<(&'static str, FeatureMap)>,
+    channels: usize,
 }
 
 impl PointMapNetConfig {
-    pub(crate) fn validate(&self, input: &Recipe) -> Result<()> {
+    pub(super) fn validate(&self, input: &Recipe) -> Result<()> {
         self.encoder.validate(input.points)?;
-        self.maps
-            .kinds()
-            .iter()
-            .try_for_each(|&(_, kind)| self.mixer.validate(kind, input.frames))?;
-        Head::validate(self.head_width)
+        let mut kinds = self.maps.kinds().iter();
+        Ok(kinds.try_for_each(|&(_, kind)| self.mixer.validate(kind, input.frames))?)
     }
 
-    pub(crate) fn init(&self, path: &Path, input: &Recipe, classes: usize) -> Result<PointMapNet> {
-        let (kinds, channels) = (self.maps.kinds(), self.encoder.output_width());
-        let map = |&(name, kind)| self.mixer.init(&(path / name), kind, input.frames, channels);
+    pub(super) fn init(&self, path: &Path, input: &Recipe) -> Result<PointMapNet> {
+        let channels = self.encoder.output_width();
+        let map = |&(name, kind)| Ok((name, self.mixer.init(&(path / name), kind, input.frames, channels)?));
         Ok(PointMapNet {
-            encoder: self.encoder.init(&(path / "encoder"), 0)?,
-            maps: kinds.iter().map(map).collect::<mixer::Result<_>>()?,
-            head: Head::new(&(path / "head"), kinds.len() * channels, self.head_width, classes)?,
+            encoder: encoder(&self.encoder, &(path / "encoder"), input.shape()[2])?,
+            maps: self.maps.kinds().iter().map(map).collect::<Result<_>>()?,
+            channels,
         })
     }
 }
 
-impl PointMapNet {
-    /// # Shapes
-    /// `clips` is `[batch, frames, points, 3]`; the result is `[batch, classes]`.
-    pub fn forward(&self, clips: &Tensor, mode: Mode) -> Result<Tensor> {
+impl Network for PointMapNet {
+    fn forward(&self, clips: &Tensor, mode: Mode) -> Result<Features> {
         let (batch, frames, _, _) = clips.size4()?;
-        let actions = self.encoder.forward(&clips.f_flatten(0, 1)?, None, mode)?;
+        let actions = encode(&self.encoder, &clips.f_flatten(0, 1)?, mode)?;
         let actions = actions.f_unflatten(0, [batch, frames])?;
-        let maps = self.maps.iter().map(|map| map.forward(&actions));
-        self.head.forward(&Tensor::f_cat(&maps.collect::<mixer::Result<Vec<_>>>()?, 1)?, mode)
+        let maps = self.maps.iter().map(|(name, map)| Ok((*name, map.forward(&actions)?)));
+        Features::side_by_side(maps.collect::<Result<_>>()?)
+    }
+
+    fn width(&self) -> usize {
+        self.maps.len() * self.channels
     }
 }

@@ -1,0 +1,94 @@
+//! A prepared clip as little-endian bytes: a header, each frame, and a checksum of all that.
+
+use crate::extent::Extent;
+use crate::packed::PackedFrame;
+use crate::{Error, Point, PreparedClip, Result, Storage, Thinning};
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, pod_collect_to_vec, pod_read_unaligned};
+use xxhash_rust::xxh3::xxh3_64;
+
+const MAGIC: [u8; 8] = *b"pointact";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    version: u32,
+    frames: u32,
+    fingerprint: u64,
+    /// Its kind, its count or size, and whether it has stillness.
+    storage: [u32; 3],
+    seconds: f32,
+    corner: Point,
+    extent: Extent,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct FrameHeader {
+    points: u32,
+    low: Point,
+    step: Point,
+}
+
+impl PreparedClip {
+    /// Its stored form, which later versions will still read.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        const { assert!(cfg!(target_endian = "little")) };
+        let storage = match self.storage {
+            Storage::Points { count, thinning, stillness } => {
+                [(thinning == Thinning::Farthest).into(), count as u32, stillness.into()]
+            }
+            Storage::Cubes { size } => [2, size.to_bits(), 0],
+        };
+        let Self { fingerprint, seconds, corner, extent, .. } = *self;
+        let (magic, version, frames) = (MAGIC, VERSION, self.frames.len() as u32);
+        let header = Header { magic, version, frames, fingerprint, storage, seconds, corner, extent };
+        let mut bytes = bytes_of(&header).to_vec();
+        for PackedFrame { low, step, codes, stillness } in &self.frames {
+            bytes.extend(bytes_of(&FrameHeader { points: codes.len() as u32, low: *low, step: *step }));
+            bytes.extend_from_slice(cast_slice(codes));
+            bytes.extend_from_slice(stillness);
+        }
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// The inverse of [`to_bytes`](Self::to_bytes).
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let (mut rest, checksum) = bytes.split_last_chunk().ok_or(Error::Damaged)?;
+        let sound = xxh3_64(rest) == u64::from_le_bytes(*checksum);
+        match take::<Header>(&mut rest) {
+            Some(Header { magic: MAGIC, version, .. }) if sound && version > VERSION => {
+                Err(Error::Newer(version))
+            }
+            Some(header @ Header { magic: MAGIC, .. }) if sound => {
+                decode(header, rest).ok_or(Error::Damaged)
+            }
+            _ => Err(Error::Damaged),
+        }
+    }
+}
+
+fn decode(header: Header, mut rest: &[u8]) -> Option<PreparedClip> {
+    let Header { fingerprint, seconds, corner, extent, storage: [kind, amount, still], .. } = header;
+    let points = |thinning| Storage::Points { count: amount as usize, thinning, stillness: still != 0 };
+    let storage = match kind {
+        0 => points(Thinning::Random),
+        1 => points(Thinning::Farthest),
+        _ => Storage::Cubes { size: f32::from_bits(amount) },
+    };
+    let mut frames = Vec::new();
+    for _ in 0..header.frames {
+        let FrameHeader { points, low, step } = take(&mut rest)?;
+        let codes = pod_collect_to_vec(rest.split_off(..points as usize * size_of::<u32>())?);
+        let stillness = rest.split_off(..if still != 0 { codes.len() } else { 0 })?.into();
+        frames.push((points > 0).then_some(PackedFrame { low, step, codes, stillness })?);
+    }
+    let whole = rest.is_empty() && !frames.is_empty();
+    whole.then_some(PreparedClip { storage, frames, extent, corner, seconds, fingerprint })
+}
+
+fn take<T: Pod>(rest: &mut &[u8]) -> Option<T> {
+    rest.split_off(..size_of::<T>()).map(pod_read_unaligned)
+}

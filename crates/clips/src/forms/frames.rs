@@ -1,0 +1,69 @@
+use crate::error::check_setting;
+use crate::packed::PackedFrame;
+use crate::take::Take;
+use crate::{Result, Storage, Thinning};
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+
+/// A cloud for each frame.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct FrameForm {
+    /// Points a frame of the prepared clip, which the input's are drawn from.
+    pub stored_points: usize,
+    /// Which points those are.
+    pub thinning: Thinning,
+    /// A point of stillness s is 1 + `focus` (1 − s)² times as likely to be drawn as a still one.
+    pub focus: f32,
+    /// Adds a channel with each point's stillness: the share of frames that have a point there.
+    pub stillness: bool,
+    /// Adds a channel with the logarithm of the clip's seconds, which its segments do not show.
+    pub duration: bool,
+}
+
+impl FrameForm {
+    pub(super) fn validate(&self, points: usize) -> Result<()> {
+        check_setting("stored_points", self.stored_points, points..=65_536)?;
+        check_setting("focus", self.focus, 0.0..=1000.0)
+    }
+
+    pub(super) fn channels(&self) -> usize {
+        3 + usize::from(self.stillness) + usize::from(self.duration)
+    }
+
+    pub(super) fn storage(&self) -> Storage {
+        let stillness = self.stillness || self.focus > 0.0;
+        Storage::Points { count: self.stored_points, thinning: self.thinning, stillness }
+    }
+
+    pub(super) fn write(&self, take: &mut Take, values: &mut Vec<f32>) {
+        let duration = self.duration.then(|| take.seconds().ln() * 0.25);
+        for frame in take.frames(take.recipe.frames) {
+            let picks = match self.focus > 0.0 {
+                true => self.focused_picks(take, frame),
+                false => take.picks(frame.len()).collect(),
+            };
+            for index in picks {
+                values.extend(take.point(frame, index));
+                values.extend(self.stillness.then(|| 0.5 * (frame.stillness(index) - 0.5)));
+                values.extend(duration);
+            }
+        }
+    }
+
+    /// Priority sampling: the lowest of uniform draws, each divided by its point's weight.
+    fn focused_picks(&self, take: &mut Take, frame: &PackedFrame) -> Vec<usize> {
+        let mut draws = vec![0u16; frame.len()];
+        take.rng.fill(&mut draws[..]);
+        let priority = |(index, &draw): (usize, &u16)| {
+            let weight = 1.0 + self.focus * (1.0 - frame.stillness(index)).powi(2);
+            u64::from((f32::from(draw) / weight).to_bits()) << 32 | index as u64
+        };
+        let mut ranked: Vec<u64> = draws.iter().enumerate().map(priority).collect();
+        let wanted = take.recipe.points;
+        if wanted < ranked.len() {
+            ranked.select_nth_unstable(wanted);
+        }
+        ranked.iter().cycle().take(wanted).map(|&priority| priority as u32 as usize).collect()
+    }
+}

@@ -1,0 +1,67 @@
+//! The kinds of input that the models take.
+
+mod frames;
+mod ranks;
+mod streams;
+mod voxels;
+
+pub use frames::FrameForm;
+pub use ranks::RankForm;
+pub use streams::{Fine, StreamForm};
+pub use voxels::Voxels;
+
+use crate::take::Take;
+use crate::{Result, Storage};
+use ndarray::Array3;
+use serde::{Deserialize, Serialize};
+
+/// What the clouds of an input are.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Form {
+    /// One cloud a frame, for PointMapNet.
+    Frames(FrameForm),
+    /// SFCNet's fine stream, then its coarse one.
+    Streams(StreamForm),
+    /// 3DV's cloud of rank-pooled voxels, then a few frames.
+    Ranks(RankForm),
+}
+
+impl Form {
+    pub(crate) fn validate(&self, points: usize) -> Result<()> {
+        match self {
+            Self::Frames(form) => form.validate(points),
+            Self::Streams(form) => form.validate(),
+            Self::Ranks(form) => form.validate(),
+        }
+    }
+
+    pub(crate) fn clouds_and_channels(&self, frames: usize) -> (usize, usize) {
+        match self {
+            Self::Frames(form) => (frames, form.channels()),
+            Self::Streams(form) => (2, form.channels()),
+            Self::Ranks(form) => (1 + form.appearance_frames, ranks::CHANNELS),
+        }
+    }
+
+    pub(crate) fn storage(&self) -> Storage {
+        match self {
+            Self::Frames(form) => form.storage(),
+            Self::Streams(StreamForm { voxels, .. }) | Self::Ranks(RankForm { voxels, .. }) => {
+                voxels.storage()
+            }
+        }
+    }
+
+    pub(crate) fn input(&self, take: &mut Take) -> Result<Array3<f32>> {
+        let shape = take.recipe.shape();
+        let mut values = Vec::with_capacity(shape.iter().product());
+        match self {
+            Self::Frames(form) => form.write(take, &mut values),
+            Self::Streams(form) => form.write(take, &mut values)?,
+            Self::Ranks(form) => form.write(take, &mut values)?,
+        }
+        Ok(Array3::from_shape_vec(shape, values).expect("each form fills its own shape"))
+    }
+}

@@ -1,0 +1,59 @@
+use super::Voxels;
+use crate::Result;
+use crate::error::check_setting;
+use crate::take::Take;
+use serde::{Deserialize, Serialize};
+use voxel::Interval;
+
+/// SFCNet's two clouds of voxels: the key parts, then all.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct StreamForm {
+    /// The paper's θ, as a share of the frames.
+    pub threshold: f32,
+    /// Which side of it the fine stream takes. If no voxel is there, it takes all.
+    pub fine: Fine,
+    /// Adds each voxel's interval-frequency descriptor, as three channels.
+    pub descriptor: bool,
+    /// The grid.
+    pub voxels: Voxels,
+}
+
+/// Which voxels are the key parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fine {
+    /// Those occupied at least as often as the threshold, as in the paper's equation 5.
+    Persistent,
+    /// The others.
+    Transient,
+}
+
+impl StreamForm {
+    pub(super) fn validate(&self) -> Result<()> {
+        check_setting("threshold", self.threshold, 0.0..=1.0)?;
+        self.voxels.validate()
+    }
+
+    pub(super) fn channels(&self) -> usize {
+        if self.descriptor { 6 } else { 3 }
+    }
+
+    pub(super) fn write(&self, take: &mut Take, values: &mut Vec<f32>) -> Result<()> {
+        let occupancy = self.voxels.occupancy(take, take.recipe.frames)?;
+        let intervals = occupancy.intervals();
+        let features = |voxel: usize| intervals[voxel].descriptor().into_iter().take(self.channels() - 3);
+        self.voxels.write_cloud(take, &occupancy, |v| self.is_fine(&intervals[v]), features, values);
+        self.voxels.write_cloud(take, &occupancy, |_| true, features, values);
+        Ok(())
+    }
+
+    pub(crate) fn lacks_key_voxels(&self, take: &mut Take) -> Result<bool> {
+        let intervals = self.voxels.occupancy(take, take.recipe.frames)?.intervals();
+        Ok(!intervals.iter().any(|interval| self.is_fine(interval)))
+    }
+
+    fn is_fine(&self, interval: &Interval) -> bool {
+        interval.is_key(self.threshold) == (self.fine == Fine::Persistent)
+    }
+}

@@ -1,0 +1,66 @@
+use crate::error::check_setting;
+use crate::packed::PackedFrame;
+use crate::take::Take;
+use crate::{Point, Result, Storage};
+use serde::{Deserialize, Serialize};
+use voxel::{Grid, Occupancy};
+
+/// How a clip is voxelised.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Voxels {
+    /// A voxel's edge, in metres.
+    pub size: f32,
+    /// Whether training turns and scales the points before they are voxelised, or the voxels after.
+    pub augment_first: bool,
+}
+
+impl Voxels {
+    pub(super) fn validate(&self) -> Result<()> {
+        check_setting("voxels.size", self.size, 0.002..=1.0)
+    }
+
+    /// Cubes of half the edge nest in the voxels, so they give the same ones as all the points
+    /// would. They are also fine enough to be turned first.
+    pub(super) fn storage(&self) -> Storage {
+        Storage::Cubes { size: self.size / 2.0 }
+    }
+
+    /// The occupancy of one frame from each of `segments`, in the input's units.
+    pub(super) fn occupancy(&self, take: &mut Take, segments: usize) -> Result<Occupancy> {
+        let grid = Grid::new(take.normalise(take.clip.corner), self.size / take.unit)?;
+        let frames = take.frames(segments);
+        let runs = || frames.chunk_by(|a, b| std::ptr::eq(*a, *b));
+        let cloud = |frame: &PackedFrame| -> Vec<Point> {
+            match self.augment_first {
+                true => (0..frame.len()).map(|index| take.point(frame, index)).collect(),
+                false => (0..frame.len()).map(|index| take.normalise(frame.point(index))).collect(),
+            }
+        };
+        let mut occupancy = Occupancy::of(grid, runs().map(|run| run[0]).map(cloud))?;
+        occupancy.repeat_frames(runs().map(<[_]>::len));
+        Ok(occupancy)
+    }
+
+    /// Writes a cloud of random voxels among `wanted`, or among all if that is none. Each is its
+    /// position, then its `features`.
+    pub(super) fn write_cloud<Features: IntoIterator<Item = f32>>(
+        &self,
+        take: &mut Take,
+        occupancy: &Occupancy,
+        wanted: impl Fn(usize) -> bool,
+        features: impl Fn(usize) -> Features,
+        values: &mut Vec<f32>,
+    ) {
+        let all = 0..occupancy.cells().len();
+        let mut voxels: Vec<_> = all.clone().filter(|&voxel| wanted(voxel)).collect();
+        if voxels.is_empty() {
+            voxels.extend(all);
+        }
+        for voxel in take.picks(voxels.len()).map(|pick| voxels[pick]) {
+            let centre = occupancy.grid().centre(occupancy.cells()[voxel]);
+            values.extend(if self.augment_first { centre } else { take.deform(centre, 1.0) });
+            values.extend(features(voxel));
+        }
+    }
+}

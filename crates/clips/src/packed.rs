@@ -1,0 +1,52 @@
+//! A frame's points in 32 bits each: 11, 11 and 10, across the frame's own box. For a person that
+//! is a millimetre or finer, which is below any depth camera's noise.
+
+use crate::Point;
+use std::array;
+
+const LAST_CODES: [u32; 3] = [2047, 2047, 1023];
+const BITS: usize = 11;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PackedFrame {
+    pub low: Point,
+    pub step: Point,
+    pub codes: Vec<u32>,
+    /// For each point, from 0 to 255; or empty.
+    pub stillness: Vec<u8>,
+}
+
+impl PackedFrame {
+    /// There is at least one point.
+    pub fn new(points: &[Point], stillness: Vec<u8>) -> Self {
+        let (mut low, mut high) = (points[0], points[0]);
+        for point in points {
+            low = array::from_fn(|i| if point[i] < low[i] { point[i] } else { low[i] });
+            high = array::from_fn(|i| if point[i] > high[i] { point[i] } else { high[i] });
+        }
+        let step: Point = array::from_fn(|axis| (high[axis] - low[axis]) / LAST_CODES[axis] as f32);
+        let density = step.map(|step| if step.is_normal() { step.recip() } else { 0.0 });
+        let field = |point: &Point, axis: usize| {
+            let code = ((point[axis] - low[axis]) * density[axis] + 0.5) as u32;
+            code.min(LAST_CODES[axis]) << (axis * BITS)
+        };
+        let codes = points.iter().map(|p| field(p, 0) | field(p, 1) | field(p, 2)).collect();
+        Self { low, step, codes, stillness }
+    }
+
+    pub fn len(&self) -> usize {
+        self.codes.len()
+    }
+
+    #[inline]
+    pub fn point(&self, index: usize) -> Point {
+        let code = |axis: usize| (self.codes[index] >> (axis * BITS) & LAST_CODES[axis]) as i32;
+        array::from_fn(|axis| self.low[axis] + code(axis) as f32 * self.step[axis])
+    }
+
+    /// From 0 to 1. A point whose stillness was not measured is still.
+    #[inline]
+    pub fn stillness(&self, index: usize) -> f32 {
+        self.stillness.get(index).map_or(1.0, |&stillness| f32::from(stillness) / 255.0)
+    }
+}

@@ -1,0 +1,73 @@
+//! One pass over a prepared clip: the choices that every form of input makes alike.
+
+use crate::augment::Variation;
+use crate::packed::PackedFrame;
+use crate::{Augmentation, Point, PreparedClip, Recipe};
+use rand::RngExt;
+use rand::seq::index;
+use rand_chacha::ChaCha8Rng;
+
+pub struct Take<'a> {
+    pub recipe: &'a Recipe,
+    pub clip: &'a PreparedClip,
+    pub rng: ChaCha8Rng,
+    /// Metres a unit of the input.
+    pub unit: f32,
+    origin: Point,
+    variation: Variation,
+    /// Where in its segment each frame lies, from 0 to 1; `None` for anywhere.
+    within: Option<f64>,
+}
+
+impl<'a> Take<'a> {
+    pub fn new(
+        recipe: &'a Recipe,
+        clip: &'a PreparedClip,
+        augmentation: &Augmentation,
+        within: Option<f64>,
+        mut rng: ChaCha8Rng,
+    ) -> Self {
+        let (unit, origin) = (clip.extent.unit(recipe.scale), clip.extent.origin(recipe.centre));
+        Self { recipe, clip, variation: augmentation.draw(&mut rng), rng, unit, origin, within }
+    }
+
+    /// One frame of each of `segments` equal segments.
+    pub fn frames(&mut self, segments: usize) -> Vec<&'a PackedFrame> {
+        let (frames, timeline) = (&self.clip.frames, self.variation.timeline);
+        let frame = |segment| {
+            let within = self.within.unwrap_or_else(|| self.rng.random());
+            &frames[timeline.frame(frames.len(), segment, within, segments)]
+        };
+        (0..segments).map(frame).collect()
+    }
+
+    /// The duration of what is shown.
+    pub fn seconds(&self) -> f32 {
+        let Variation { timeline, pace, .. } = self.variation;
+        self.clip.seconds * (timeline.end - timeline.start) as f32 * pace
+    }
+
+    /// A cloud's worth of random places among `count`. None repeats before all have come.
+    pub fn picks(&mut self, count: usize) -> impl Iterator<Item = usize> + use<> {
+        let wanted = self.recipe.points;
+        let picks = index::sample(&mut self.rng, count, wanted.min(count)).into_vec();
+        picks.into_iter().cycle().take(wanted)
+    }
+
+    #[inline]
+    pub fn normalise(&self, point: Point) -> Point {
+        std::array::from_fn(|axis| (point[axis] - self.origin[axis]) / self.unit)
+    }
+
+    /// Augments a normalised point.
+    #[inline]
+    pub fn deform(&mut self, point: Point, stillness: f32) -> Point {
+        self.variation.deform(point, stillness, &mut self.rng)
+    }
+
+    /// A stored point, normalised and augmented.
+    #[inline]
+    pub fn point(&mut self, frame: &PackedFrame, index: usize) -> Point {
+        self.deform(self.normalise(frame.point(index)), frame.stillness(index))
+    }
+}

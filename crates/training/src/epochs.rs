@@ -1,0 +1,141 @@
+//! The training loop, and the checkpoints that let it stop and go on at any step.
+
+use crate::checkpoint::{Checkpoint, TrainingData};
+use crate::evaluate::score;
+use crate::learner::Learner;
+use crate::loader::Loader;
+use crate::run_folder::RunFolder;
+use crate::{EpochMetrics, Error, Job, Observer, Progress, Result, schedule};
+use datasets::Stored;
+use models::archive::{self, Archive};
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+use tch::Tensor;
+use xxhash_rust::xxh3::Xxh3;
+
+/// An epoch that takes longer than this is also saved along the way.
+const SAVE_EVERY: Duration = Duration::from_secs(600);
+
+pub struct Epochs<'a> {
+    job: &'a Job<'a>,
+    folder: &'a RunFolder,
+    loader: Loader<'a>,
+    pub learner: &'a mut Learner,
+    state: Checkpoint,
+    /// This process's loss and right answers since the last checkpoint, on the device.
+    unsaved: Option<Tensor>,
+}
+
+impl<'a> Epochs<'a> {
+    /// Continues from the folder's checkpoint, if it has one.
+    pub fn restore(
+        job: &'a Job,
+        folder: &'a RunFolder,
+        loader: Loader<'a>,
+        learner: &'a mut Learner,
+    ) -> Result<Self> {
+        let mut digest = Xxh3::new();
+        for (clip, label) in loader.clips.iter().map(Stored::measures).zip(loader.labels) {
+            let words = [clip.fingerprint, clip.seconds.to_bits().into(), *label as u64];
+            digest.update(words.map(u64::to_le_bytes).as_flattened());
+        }
+        let (classes, batches) = (learner.model.classes().into(), loader.batches().len());
+        let data = TrainingData { classes, digest: digest.digest(), batches };
+
+        let mut state = Checkpoint { data, history: Vec::new(), steps: 0, tally: [0.0; 2] };
+        if let [true] = job.team.any([folder.checkpoint().exists()]) {
+            let (archive, saved) = Archive::open::<Checkpoint>(&folder.checkpoint())?;
+            if saved.data != state.data {
+                return Err(folder.data_changed());
+            }
+            archive.restore(&learner.tensors()?)?;
+            state = saved;
+        }
+        Ok(Self { job, folder, loader, learner, state, unsaved: None })
+    }
+
+    pub fn history(&self) -> &[EpochMetrics] {
+        &self.state.history
+    }
+
+    /// Runs the epochs that are left.
+    pub fn run(&mut self, validation: &[Stored], observer: Observer) -> Result<()> {
+        let Job { config, split, team, .. } = self.job;
+        // The last run may have died between its checkpoint and this.
+        self.folder.write_metrics(self.history())?;
+        for epoch in self.history().len()..config.training.epochs {
+            self.run_steps(epoch, observer)?;
+            self.settle()?;
+            let clips = self.loader.clips.len() as f64;
+            let [loss, train_accuracy] = self.state.tally.map(|sum| f64::from(sum) / clips);
+            let scored = score(&self.learner.model, &split.validation, validation, 0, *team, &|_| {})?;
+            let metrics = EpochMetrics {
+                epoch: epoch + 1,
+                loss,
+                train_accuracy,
+                validation_accuracy: scored.score().accuracy(),
+                learning_rate: self.rate((epoch + 1) * self.state.data.batches - 1),
+            };
+            self.state.history.push(metrics.clone());
+            (self.state.steps, self.state.tally) = (0, [0.0; 2]);
+            self.save()?;
+            self.folder.write_metrics(self.history())?;
+            observer(Progress::Epoch(metrics));
+        }
+        Ok(())
+    }
+
+    fn run_steps(&mut self, epoch: usize, observer: Observer) -> Result<()> {
+        let Job { config, team, stop, .. } = self.job;
+        let (batches, loader, mut saved) = (self.state.data.batches, self.loader, Instant::now());
+        std::thread::scope(|scope| {
+            for shards in loader.epoch(epoch, self.state.steps, scope) {
+                let step = epoch * batches + self.state.steps;
+                let tally = self.learner.step(&shards?, step, self.rate(step), *team)?;
+                self.unsaved = Some(match self.unsaved.take() {
+                    Some(unsaved) => unsaved.f_add(&tally)?,
+                    None => tally,
+                });
+                self.state.steps += 1;
+                observer(Progress::Stepped { done: step + 1, total: config.training.epochs * batches });
+
+                let asked = stop.is_some_and(|stop| stop.load(Ordering::Relaxed));
+                let [stopping, due] = team.any([asked, saved.elapsed() > SAVE_EVERY]);
+                if stopping || due {
+                    self.settle()?;
+                    self.save()?;
+                    saved = Instant::now();
+                }
+                if stopping {
+                    team.wait();
+                    return Err(Error::Stopped(self.folder.path().into()));
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn rate(&self, step: usize) -> f64 {
+        schedule::learning_rate(&self.job.config.training, step, self.state.data.batches)
+    }
+
+    /// Reads the tally back from the device, and refuses a state that is not worth saving.
+    fn settle(&mut self) -> Result<()> {
+        if let Some(unsaved) = self.unsaved.take() {
+            self.job.team.sum_tensor(&unsaved, 1.0)?;
+            let unsaved = Vec::<f32>::try_from(unsaved)?;
+            self.state.tally = [0, 1].map(|index| self.state.tally[index] + unsaved[index]);
+        }
+        // The last step may have broken the weights after its own loss was taken.
+        if self.state.tally[0].is_finite() && self.learner.is_finite()? {
+            Ok(())
+        } else {
+            Err(Error::Diverged(self.history().len() + 1))
+        }
+    }
+
+    fn save(&self) -> Result<()> {
+        let path = self.folder.checkpoint();
+        self.folder.if_leader(|| Ok(archive::save(&path, &self.state, &self.learner.tensors()?)?))
+    }
+}
