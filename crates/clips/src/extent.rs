@@ -10,7 +10,7 @@ const TRIM: f32 = 0.005;
 const SAMPLE: usize = 8192;
 /// Below this many metres a clip is flat, and its height would only magnify noise.
 const FLAT: f32 = 1e-3;
-/// Metres. With it, radii and augmentation mean about the same under either [`Scale`].
+/// Metres. With it, radii and augmentation mean about the same under any [`Scale`].
 const USUAL_HEIGHT: f32 = 1.7;
 
 /// What a clip's coordinates are divided by.
@@ -20,6 +20,9 @@ pub enum Scale {
     /// Its own height, as in the papers. That hides a person's size, but magnifies one who lies
     /// down or is seen from above.
     Height,
+    /// Its own height, held to that of somebody upright: from 1.4 to 2.4 m. People of any size
+    /// look alike, and one who lies down or is seen from above keeps a true size.
+    Stature,
     /// A fixed 1.7 m, so that true sizes are kept.
     Metres,
 }
@@ -76,6 +79,15 @@ impl Extent {
     /// Metres a unit of the input.
     pub fn unit(&self, scale: Scale) -> f32 {
         let height = self.high[1] - self.low[1];
-        if scale == Scale::Height && height >= FLAT { height } else { USUAL_HEIGHT }
+        match scale {
+            Scale::Height if height >= FLAT => height,
+            Scale::Stature => height.clamp(1.4, 2.4),
+            _ => USUAL_HEIGHT,
+        }
     }
+}
+
+/// The longest side of a cloud's box, strays aside. A wrong unit shows in it.
+pub fn longest_side(cloud: &[Point]) -> f32 {
+    if cloud.is_empty() { 0.0 } else { Extent::of(cloud).longest_side() }
 }

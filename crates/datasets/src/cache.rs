@@ -31,6 +31,7 @@ pub struct Stored {
 enum Place {
     Memory(PreparedClip),
     File { path: PathBuf, source: Source, storage: Storage },
+    Set { source: Source, storage: Storage },
 }
 
 impl Cache {
@@ -53,6 +54,10 @@ impl Cache {
     pub fn prepare(&self, source: &Source, recipe: &Recipe) -> Result<Stored> {
         recipe.validate()?;
         let storage = recipe.storage();
+        if source.prepared_file().is_some() {
+            let measures = source.prepare(storage)?.measures();
+            return Ok(Stored { measures, place: Place::Set { source: source.clone(), storage } });
+        }
         let Some(path) = self.entry(source, storage)? else {
             let clip = source.prepare(storage)?;
             return Ok(Stored { measures: clip.measures(), place: Place::Memory(clip) });
@@ -62,9 +67,6 @@ impl Cache {
     }
 
     fn entry(&self, source: &Source, storage: Storage) -> Result<Option<PathBuf>> {
-        if let Some(own) = source.prepared_file() {
-            return Ok(Some(own.into()));
-        }
         let Some(folder) = &self.folder else { return Ok(None) };
         let key = |digest| xxh3_128(format!("{VERSION} {digest} {storage}").as_bytes());
         Ok(source.digest()?.map(|digest| folder.join(format!("{:032x}", key(digest)))))
@@ -84,7 +86,12 @@ impl Stored {
             Place::File { path, source, storage } => {
                 read_or_rebuild(path, source, *storage, Some(self.measures)).map(Cow::Owned)
             }
+            Place::Set { source, storage } => source.prepare(*storage).map(Cow::Owned),
         }
+    }
+
+    pub(crate) fn cache_entry(&self) -> Option<&Path> {
+        if let Place::File { path, .. } = &self.place { Some(path) } else { None }
     }
 }
 

@@ -1,5 +1,6 @@
 use crate::benchmark::Benchmark;
 use crate::{Result, SceneOptions, Source, listing};
+use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -25,7 +26,8 @@ pub struct Entry {
 }
 
 /// What a clip is used for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Part {
     /// Trained on.
     Train,
@@ -36,7 +38,8 @@ pub enum Part {
 }
 
 impl Dataset {
-    /// Lists a folder that holds a `clips.csv`, a benchmark's files, or a folder for each label.
+    /// Lists a folder that holds a `clips.csv`, a benchmark's files, a folder for each label,
+    /// or a [prepared set](crate::PreparedSet).
     pub fn open(folder: impl AsRef<Path>, scene: &SceneOptions) -> Result<Self> {
         listing::list(folder.as_ref(), scene)
     }

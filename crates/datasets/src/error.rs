@@ -19,6 +19,8 @@ pub enum Error {
     Camera(#[from] depth2cloud::Error),
     #[error(transparent)]
     Recipe(#[from] clips::Error),
+    #[error("the frame rate must be from 0.1 to 10,000 a second, but is {0}")]
+    Fps(f32),
     #[error("synthetic data needs 2 to 1000 subjects and 1 to 1000 takes")]
     SyntheticSize,
 }
@@ -36,6 +38,8 @@ pub enum Problem {
     Invalid(String),
     #[error("{what}\n  help: {help}")]
     Fixable { what: String, help: String },
+    #[error("the room does not match its background: the camera or furniture has moved\n  help: record the empty room again, for --background")]
+    StaleBackground,
     #[error(transparent)]
     Camera(#[from] depth2cloud::Error),
     #[error(transparent)]

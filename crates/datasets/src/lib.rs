@@ -8,19 +8,22 @@
 //! let split = dataset.split(None)?;
 //! assert_eq!((split.train.len(), split.test.len()), (20, 10));
 //!
-//! let recipe = clips::Recipe { frames: 24, points: 128, stored_points: 512 };
-//! let clip = split.test[0].source.prepare(&recipe)?;
-//! assert_eq!(recipe.input(&clip).shape(), [24, 128, 3]);
+//! let recipe = clips::Recipe::of_frames(24, 128);
+//! let clip = split.test[0].source.prepare(recipe.storage())?;
+//! assert_eq!(recipe.input(&clip, 0)?.shape(), [24, 128, 3]);
 //! # Ok::<(), datasets::Error>(())
 //! ```
 
 mod benchmark;
 mod cache;
+mod converter;
 mod dataset;
 mod error;
+mod feed;
 mod files;
 mod formats;
 mod listing;
+mod prepared;
 mod scene;
 mod source;
 mod split;
@@ -29,8 +32,11 @@ mod synthetic;
 pub use cache::{Cache, Stored};
 pub use dataset::{Dataset, Entry, Part};
 pub use error::{Error, Problem, Result};
+pub use feed::{Feed, Seen};
 pub use files::read_text;
-pub use scene::SceneOptions;
+pub use formats::Frame;
+pub use prepared::PreparedSet;
+pub use scene::{FloorOption, SceneOptions};
 pub use source::{Source, Summary};
 pub use split::Split;
 pub use synthetic::Synthetic;

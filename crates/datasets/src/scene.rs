@@ -1,34 +1,63 @@
-//! Finds the camera and depth unit of a recording. Neither is ever guessed.
+//! Finds how a recording was made: its camera, unit, frame rate and room. None is ever guessed.
 
 use crate::benchmark::ClipName;
 use crate::error::At;
-use crate::files::read_text;
-use crate::listing::TABLE;
-use crate::{Problem, Result};
-use depth2cloud::{Calibration, Unprojector};
+use crate::files::{read_text, visible_entries};
+use crate::formats::{Frame, Frames, Video};
+use crate::listing::is_table;
+use crate::{Error, Problem, Result};
+use depth2cloud::{BackgroundLearner, Calibration, Camera, Floor, Plane, Room, Unprojector, Up};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub const DESCRIPTION: &str = "dataset.toml";
 pub const CAMERA: &str = "camera.json";
 
-/// What the caller knows of a recording. It outranks the data folder's own files, which outrank
-/// a benchmark's file name.
-#[derive(Clone, Debug, Default)]
+/// What the caller knows of a recording. It outranks the same keys in the data folder's
+/// `dataset.toml`, then its `camera.json`, then a benchmark's file name.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SceneOptions {
     /// A preset's name, or a file in Open3D's JSON format.
     pub camera: Option<PathBuf>,
-    /// Metres a depth value.
+    /// Metres a depth value, or a unit of a cloud file.
     pub depth_unit: Option<f32>,
+    /// Frames a second. The default is 30.
+    pub fps: Option<f32>,
+    /// See [`Room::up`].
+    pub up: Option<Up>,
+    /// See [`Room::range`].
+    pub range: Option<[f32; 2]>,
+    /// The lowest x, y and z to keep, then the highest.
+    #[serde(rename = "box")]
+    pub bounds: Option<[f32; 6]>,
+    /// See [`Room::floor`].
+    pub floor: Option<FloorOption>,
+    /// A depth clip of the empty room.
+    pub background: Option<PathBuf>,
+    /// See [`Room::min_area`].
+    pub min_area: Option<f32>,
+    /// See [`Room::bodies`].
+    pub bodies: Option<usize>,
+}
+
+/// A floor as users write it.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase", expecting = "\"auto\" or the four numbers of a plane")]
+pub enum FloorOption {
+    /// Found in each clip's first frame.
+    Auto,
+    /// See [`Plane::new`].
+    #[serde(untagged)]
+    Plane([f32; 4]),
 }
 
 /// A data folder's `dataset.toml`.
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default)]
 pub struct Description {
     pub name: Option<String>,
-    camera: Option<PathBuf>,
-    depth_unit: Option<f32>,
+    scene: SceneOptions,
 }
 
 impl Description {
@@ -37,40 +66,112 @@ impl Description {
         if !path.exists() {
             return Ok(Self::default());
         }
-        toml::from_str(&read_text(&path)?).map_err(Problem::invalid).at(&path)
+        let read = |text: String| -> std::result::Result<_, toml::de::Error> {
+            let mut table: toml::Table = text.parse()?;
+            let name = table.remove("name").map(toml::Value::try_into).transpose()?;
+            Ok(Self { name, scene: table.try_into()? })
+        };
+        read(read_text(&path)?).map_err(|error| Problem::invalid(error.to_string().trim_end())).at(&path)
     }
 }
 
 /// What is known so far, before a clip's own name has its say.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Scene {
-    pub camera: Option<depth2cloud::Camera>,
+    pub camera: Option<Camera>,
+    /// Of depth values. A camera may bring it along.
     pub unit: Option<f32>,
+    /// Of cloud files, which no camera speaks for.
+    pub cloud_unit: Option<f32>,
+    pub fps: Option<f32>,
+    pub room: Room,
+    pub background_path: Option<PathBuf>,
 }
 
 impl Scene {
-    pub fn of_folder(folder: &Path, options: &SceneOptions) -> Result<Self> {
-        let given =
-            Self::default().or(options.camera.as_deref(), options.depth_unit, "".as_ref())?;
-        if given.camera.is_some() && given.unit.is_some() {
-            return Ok(given);
+    pub fn of_folder(folder: &Path, given: &SceneOptions) -> Result<Self> {
+        let mut own = Description::of(folder)?.scene;
+        own.camera = own.camera.or_else(|| folder.join(CAMERA).exists().then(|| CAMERA.into()));
+        Self::of(given, own, folder)
+    }
+
+    pub fn of_options(given: &SceneOptions) -> Result<Self> {
+        Self::of(given, SceneOptions::default(), "".as_ref())
+    }
+
+    /// Paths in `own` start from `folder`.
+    fn of(given: &SceneOptions, own: SceneOptions, folder: &Path) -> Result<Self> {
+        let mut scene = Self::default().or(given.camera.as_deref(), given.depth_unit, "".as_ref())?;
+        if scene.camera.is_none() || scene.unit.is_none() {
+            scene = scene.or(own.camera.as_deref(), own.depth_unit, folder)?;
         }
-        let Description { camera, depth_unit, .. } = Description::of(folder)?;
-        let beside = folder.join(CAMERA).exists().then(|| CAMERA.into());
-        given.or(camera.or(beside).as_deref(), depth_unit, folder)
+        scene.fps = given.fps.or(own.fps);
+        if let Some(fps) = scene.fps.filter(|fps| !(0.1..=1e4).contains(fps)) {
+            return Err(Error::Fps(fps));
+        }
+        if let Some(unit) = scene.cloud_unit.filter(|unit| !(unit.is_normal() && *unit > 0.0)) {
+            return Err(depth2cloud::Error::Unit(unit).into());
+        }
+        scene.room = Room {
+            up: given.up.or(own.up).unwrap_or_default(),
+            range: given.range.or(own.range),
+            bounds: given.bounds.or(own.bounds).map(bytemuck::cast),
+            floor: match given.floor.or(own.floor) {
+                Some(FloorOption::Plane(plane)) => Some(Floor::At(Plane::new(plane)?)),
+                auto => auto.map(|_| Floor::Find),
+            },
+            background: None,
+            min_area: given.min_area.or(own.min_area),
+            bodies: given.bodies.or(own.bodies),
+        };
+        scene.room.validate()?;
+        scene.background_path = given.background.clone().or(own.background.map(|path| folder.join(path)));
+        if let Some(path) = &scene.background_path {
+            scene.room.background = Some(Arc::new(scene.learn_background(path)?.finish()));
+        }
+        Ok(scene)
     }
 
     /// The scene of the data folder that a lone clip lies in.
     pub fn around(clip: &Path, options: &SceneOptions) -> Result<Self> {
         let clip = std::path::absolute(clip).at(clip)?;
         // Three levels up is `DIR/<label>/<clip>/<frame>`. Beyond, only a table can claim a clip.
-        let levels = if crate::files::has_extension(&clip, "png") { 3 } else { 2 };
-        let describes = |(level, folder): &(usize, &Path)| {
-            (*level <= levels || folder.join(TABLE).exists())
-                && [DESCRIPTION, CAMERA].iter().any(|file| folder.join(file).exists())
+        let levels = if Video::is_frame(&clip) { 3 } else { 2 };
+        let has_table = |folder| visible_entries(folder).is_ok_and(|all| all.iter().any(|p| is_table(p)));
+        let describes = |&(level, folder): &(usize, _)| {
+            [DESCRIPTION, CAMERA].iter().any(|file| Path::join(folder, file).exists())
+                && (level <= levels || has_table(folder))
         };
         let folder = clip.ancestors().enumerate().find(describes).map_or(&*clip, |found| found.1);
         Self::of_folder(folder, options)
+    }
+
+    /// This scene, with its gaps filled from a benchmark's name if the clip or frame has one.
+    pub fn for_clip(&self, clip: &Path) -> Result<Self> {
+        let Some(ClipName { benchmark, .. }) = clip.ancestors().take(2).find_map(ClipName::of) else {
+            return Ok(self.clone());
+        };
+        let scene = self.clone().or(Some(benchmark.camera.as_ref()), None, "".as_ref())?;
+        // MeteorNet's clouds of MSR Action3D keep the unit of its depth values.
+        Ok(Self { cloud_unit: scene.unit, fps: scene.fps.or(Some(benchmark.fps)), ..scene })
+    }
+
+    pub fn fps(&self) -> f32 {
+        self.fps.unwrap_or(clips::USUAL_FPS)
+    }
+
+    pub fn unprojector(&self) -> std::result::Result<Unprojector, Problem> {
+        match (self.camera, self.unit) {
+            (Some(camera), Some(unit)) => Ok(Unprojector::new(camera, unit)?),
+            (None, _) => Err(Problem::fixable(
+                "its camera is not known",
+                format!("give --camera, or put a {CAMERA} in the data folder"),
+            )),
+            (_, None) => Err(Problem::fixable(
+                "its depth unit is not known",
+                format!("give --depth-unit (0.001 for millimetres), or `depth_unit` in {DESCRIPTION}"),
+            )),
+        }
     }
 
     /// Fills what is still unknown from a weaker source.
@@ -79,27 +180,20 @@ impl Scene {
         Ok(Self {
             camera: self.camera.or(calibration.map(|c| c.camera)),
             unit: self.unit.or(unit).or(calibration.and_then(|c| c.unit)),
+            cloud_unit: self.cloud_unit.or(unit),
+            ..self
         })
     }
 
-    pub fn unprojector(self, clip: &Path) -> Result<Unprojector> {
-        let preset = ClipName::of(clip).map(|name| Path::new(name.benchmark.camera));
-        let problem = match self.or(preset, None, "".as_ref())? {
-            Self { camera: Some(camera), unit: Some(unit) } => {
-                return Ok(Unprojector::new(camera, unit)?);
-            }
-            Self { camera: None, .. } => Problem::fixable(
-                "its camera is not known",
-                format!("give --camera, or put a {CAMERA} in the data folder"),
-            ),
-            Self { unit: None, .. } => Problem::fixable(
-                "its depth unit is not known",
-                format!(
-                    "give --depth-unit (0.001 for millimetres), or `depth_unit` in {DESCRIPTION}"
-                ),
-            ),
-        };
-        Err(problem.at(clip))
+    fn learn_background(&self, path: &Path) -> Result<BackgroundLearner> {
+        let (video, scene) = (Video::at(path)?, self.for_clip(path)?);
+        let mut learner = BackgroundLearner::new(scene.unprojector().at(path)?);
+        video.read(path, &Frames::default(), scene.camera, &mut |frame| match frame {
+            Frame::U16(depth) => Ok(learner.push(depth)?),
+            Frame::F32(depth) => Ok(learner.push(depth)?),
+            Frame::Points(_) => Err(depth2cloud::Error::BackgroundOfClouds.into()),
+        })?;
+        Ok(learner)
     }
 }
 

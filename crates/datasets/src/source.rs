@@ -1,126 +1,204 @@
+use crate::converter::Converter;
 use crate::error::At;
-use crate::formats::{FrameSink, Frames, Order, Video};
+use crate::formats::{Frames, Video, Visit, ZippedFrames};
 use crate::scene::Scene;
 use crate::synthetic::Performance;
-use crate::{Result, SceneOptions};
+use crate::{Frame, Problem, Result, SceneOptions};
 use clips::{Clip, Point, PreparedClip, Storage};
-use depth2cloud::Unprojector;
+use depth2cloud::{DepthMaps, Room};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
-/// One clip that can be read: where it is, and how its depth becomes metres.
+/// Frames of one clip: over an hour at 30 a second.
+const MAX_FRAMES: usize = 1 << 17;
+/// Points of one clip that are held at once, before it is thinned as a whole.
+const MAX_POINTS: usize = 1 << 26;
+
+/// One clip that can be read: where it is, and how what it holds becomes metres.
 #[derive(Clone, Debug)]
 pub struct Source {
     path: PathBuf,
-    scene: Scene,
+    scene: Arc<Scene>,
     content: Content,
 }
 
 #[derive(Clone, Debug)]
 enum Content {
     Recorded(Frames),
-    Synthetic(Performance),
+    Zipped(ZippedFrames),
+    Synthetic(Box<Performance>),
+    Prepared(PathBuf),
 }
 
-/// What a clip holds.
+/// What a clip holds, before anything is cut away.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     /// All frames, empty ones too.
     pub frames: usize,
-    /// Frames with no valid pixel, which models do not see.
+    /// Frames with no point left, which models do not see.
     pub empty_frames: usize,
-    /// Valid pixels, over all frames.
+    /// Valid pixels or points, over all frames.
     pub points: usize,
     /// Their mean in metres, if there are any.
     pub mean: Option<[f64; 3]>,
+    /// How many of them the scene's foreground settings keep.
+    pub foreground: usize,
+    /// The [longest side](clips::longest_side) of the first foreground that there is.
+    pub metres: Option<f32>,
 }
 
 impl Source {
-    /// A lone clip: a `.mat` or `.bin` file, a folder of PNG frames, or one such frame.
+    /// A lone clip: a file, a folder of frames, or one frame.
     pub fn open(path: impl AsRef<Path>, options: &SceneOptions) -> Result<Self> {
         let path = path.as_ref();
         fs::metadata(path).at(path)?;
-        Ok(Self::recorded(path.to_owned(), Frames::default(), Scene::around(path, options)?))
+        Ok(Self::recorded(path.to_owned(), Frames::default(), &Arc::new(Scene::around(path, options)?)))
     }
 
-    pub(crate) fn recorded(path: PathBuf, frames: Frames, scene: Scene) -> Self {
-        Self { path, scene, content: Content::Recorded(frames) }
+    pub(crate) fn recorded(path: PathBuf, frames: Frames, scene: &Arc<Scene>) -> Self {
+        Self { path, scene: scene.clone(), content: Content::Recorded(frames) }
     }
 
-    pub(crate) fn synthetic(path: PathBuf, performance: Performance, scene: Scene) -> Self {
-        Self { path, scene, content: Content::Synthetic(performance) }
+    pub(crate) fn zipped(path: PathBuf, frames: ZippedFrames, scene: &Arc<Scene>) -> Self {
+        Self { path, scene: scene.clone(), content: Content::Zipped(frames) }
     }
 
-    /// The clip's file or folder. For a synthetic clip in memory, this is only its name.
+    pub(crate) fn synthetic(path: PathBuf, performance: Performance, scene: &Arc<Scene>) -> Self {
+        Self { path, scene: scene.clone(), content: Content::Synthetic(performance.into()) }
+    }
+
+    pub(crate) fn prepared(path: PathBuf, file: PathBuf) -> Self {
+        Self { path, scene: Arc::default(), content: Content::Prepared(file) }
+    }
+
+    /// The clip's file or folder. For a synthetic or prepared clip, this is only its name.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Calls `visit` with each frame's points, in metres.
-    pub fn for_each_frame(&self, mut visit: impl FnMut(&[Point])) -> Result<()> {
+    /// Calls `visit` with each frame as it is stored. An error that it returns ends the reading.
+    pub fn for_each_stored_frame(
+        &self,
+        mut visit: impl FnMut(Frame) -> std::result::Result<(), Problem>,
+    ) -> Result<()> {
+        let (camera, visit): (_, Visit) = (self.scene()?.camera, &mut visit);
         match &self.content {
-            Content::Recorded(frames) => {
-                let (video, unprojector) = self.video()?;
-                video.read(&self.path, frames, &mut FrameSink::new(&unprojector, &mut visit))
-            }
+            Content::Recorded(frames) => Video::at(&self.path)?.read(&self.path, frames, camera, visit),
+            Content::Zipped(frames) => frames.read(visit).at(&self.path),
             Content::Synthetic(performance) => {
-                let unprojector = self.scene.unprojector(&self.path)?;
-                let mut sink = FrameSink::new(&unprojector, &mut visit);
-                let mut frames = performance.render(unprojector.camera());
-                frames.try_for_each(|frame| sink.frame(&frame, Order::Rows)).at(&self.path)
+                let camera = self.scene.unprojector().at(&self.path)?.camera();
+                let mut frames = performance.render(camera);
+                frames.try_for_each(|frame| visit(Frame::of_rows(&frame, camera.size())?)).at(&self.path)
             }
+            Content::Prepared(file) => Err(Problem::invalid("a prepared clip has no frames").at(file)),
         }
     }
 
-    /// Every point of every frame.
+    /// Every frame's foreground, upright and in metres.
     pub fn read(&self) -> Result<Clip> {
-        let mut clip = Clip { frames: vec![], fps: 30.0 };
-        self.for_each_frame(|frame| clip.frames.push(frame.into()))?;
-        Ok(clip)
+        let frames = self.collect(|frame| Ok((frame.len(), frame.to_vec())))?;
+        Ok(Clip { frames, fps: self.scene()?.fps() })
     }
 
-    /// The same as preparing what [`read`](Self::read) gives, with one dense frame in memory.
+    /// The same as preparing what [`read`](Self::read) gives, but it thins each frame as it comes.
     pub fn prepare(&self, storage: Storage) -> Result<PreparedClip> {
-        let mut frames = vec![];
-        self.for_each_frame(|frame| frames.push(storage.thin(frame).unwrap()))?;
-        let fps = if self.path.to_string_lossy().contains("sdepth") { 15.0 } else { 30.0 };
-        storage.assemble(&frames, frames.len() as f32 / fps).at(&self.path)
+        if let Some(file) = self.prepared_file() {
+            let clip = PreparedClip::from_bytes(&fs::read(file).at(file)?).at(file)?;
+            let (found, expected) = (clip.storage(), storage);
+            return (found == expected).then_some(clip).ok_or(clips::Error::OtherStorage { found, expected }).at(file);
+        }
+        let frames = self.collect(|frame| Ok(storage.thin(frame).map(|thin| (thin.points().len(), thin))?))?;
+        let seen = frames.iter().filter(|frame| !frame.points().is_empty()).count();
+        storage.assemble(&frames, seen as f32 / self.scene()?.fps()).at(&self.path)
     }
-    pub(crate) fn prepared_file(&self) -> Option<&Path> { None }
 
     /// Reads the whole clip and counts what is in it.
     pub fn summary(&self) -> Result<Summary> {
-        let mut summary = Summary::default();
-        let mut sum = [0.0; 3];
-        self.for_each_frame(|frame| {
+        let scene = self.scene()?;
+        let whole_room = Room { up: scene.room.up, ..Room::default() };
+        let mut cut = (scene.room != whole_room).then(|| Converter::new(scene.clone()));
+        let mut whole = Converter::new(Scene { room: whole_room, ..scene });
+        let (mut summary, mut sum) = (Summary::default(), [0.0; 3]);
+        self.for_each_stored_frame(|frame| {
+            let points = whole.convert(frame)?;
+            let kept = cut.as_mut().map_or(Ok(points), |cut| cut.convert(frame))?;
+            summary.metres = summary.metres.or_else(|| (!kept.is_empty()).then(|| clips::longest_side(kept)));
             summary.frames += 1;
-            summary.empty_frames += usize::from(frame.is_empty());
-            summary.points += frame.len();
-            for point in frame {
-                sum = [0, 1, 2].map(|axis| sum[axis] + f64::from(point[axis]));
-            }
+            summary.empty_frames += usize::from(kept.is_empty());
+            summary.points += points.len();
+            summary.foreground += kept.len();
+            sum = points.iter().fold(sum, |sum, p| [0, 1, 2].map(|axis| sum[axis] + f64::from(p[axis])));
+            Ok(())
         })?;
         summary.mean = (summary.points > 0).then(|| sum.map(|sum| sum / summary.points as f64));
         Ok(summary)
     }
 
-    /// A hash of everything that the points depend on, or `None` for a clip with no file.
+    /// Its depth motion image and map.
+    pub fn depth_maps(&self) -> Result<DepthMaps> {
+        let mut maps = None;
+        self.for_each_stored_frame(|frame| match frame {
+            Frame::U16(depth) => Ok(maps.get_or_insert_with(|| DepthMaps::new(depth)).push(depth)?),
+            Frame::F32(depth) => Ok(maps.get_or_insert_with(|| DepthMaps::new(depth)).push(depth)?),
+            Frame::Points(_) => Err(Problem::invalid("depth maps need depth frames, not points")),
+        })?;
+        maps.ok_or_else(|| Problem::invalid("it has no frames").at(&self.path))
+    }
+
+    /// Whether a file at `path` is this clip, or would be one of its frames.
+    pub fn holds(&self, path: &Path) -> bool {
+        let own = self.path.canonicalize().ok();
+        let folder = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+        own.is_some() && (path.canonicalize().ok() == own || Video::is_frame(path) && folder == own)
+    }
+
+    pub(crate) fn scene(&self) -> Result<Scene> {
+        self.scene.for_clip(&self.path)
+    }
+
+    pub(crate) fn prepared_file(&self) -> Option<&Path> {
+        if let Content::Prepared(file) = &self.content { Some(file) } else { None }
+    }
+
+    /// A hash of everything that the points depend on, or `None` for a clip with no recording.
     pub(crate) fn digest(&self) -> Result<Option<u128>> {
-        let Content::Recorded(frames) = &self.content else { return Ok(None) };
-        let (video, unprojector) = self.video()?;
         let mut hasher = Xxh3::new();
-        let (camera, unit) = (unprojector.camera(), unprojector.unit());
-        write!(hasher, "{camera:?} {unit} {frames:?}").at(&self.path)?;
-        for file in video.files(frames) {
-            let length = io::copy(&mut File::open(file).at(file)?, &mut hasher).at(file)?;
-            hasher.update(&length.to_le_bytes());
+        let scene = Scene { background_path: None, ..self.scene()? };
+        write!(hasher, "{scene:?}").at(&self.path)?;
+        match &self.content {
+            Content::Recorded(frames) => {
+                write!(hasher, "{frames:?}").at(&self.path)?;
+                for file in Video::at(&self.path)?.files(frames) {
+                    let length = io::copy(&mut File::open(file).at(file)?, &mut hasher).at(file)?;
+                    hasher.update(&length.to_le_bytes());
+                }
+            }
+            Content::Zipped(zipped) => zipped.frames.iter().for_each(|f| hasher.update(&f.signature())),
+            Content::Synthetic(_) | Content::Prepared(_) => return Ok(None),
         }
         Ok(Some(hasher.digest128()))
     }
 
-    fn video(&self) -> Result<(Video, Unprojector)> {
-        Ok((Video::at(&self.path)?, self.scene.unprojector(&self.path)?))
+    /// What `keep` makes of each frame's foreground. It also says how many points that holds.
+    fn collect<T>(
+        &self,
+        keep: impl Fn(&[Point]) -> std::result::Result<(usize, T), Problem>,
+    ) -> Result<Vec<T>> {
+        let mut converter = Converter::new(self.scene()?);
+        let (mut frames, mut held, mut stale) = (Vec::new(), 0, 0);
+        self.for_each_stored_frame(|frame| {
+            let (points, frame) = keep(converter.convert(frame)?)?;
+            frames.push(frame);
+            (held, stale) = (held + points, stale + usize::from(converter.is_stale()));
+            if frames.len() > MAX_FRAMES || held > MAX_POINTS {
+                let what = format!("a clip may have {MAX_FRAMES} frames and {MAX_POINTS} points");
+                return Err(Problem::fixable(what, "cut it with `start` and `end`, or cut out the room"));
+            }
+            Ok(())
+        })?;
+        if 2 * stale > frames.len() { Err(Problem::StaleBackground.at(&self.path)) } else { Ok(frames) }
     }
 }

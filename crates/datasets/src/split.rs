@@ -1,3 +1,4 @@
+use crate::benchmark::ClipName;
 use crate::{Dataset, Entry, Error, Part, Result};
 use std::collections::{HashMap, HashSet};
 
@@ -14,6 +15,8 @@ pub struct Split {
     pub validation: Vec<Entry>,
     /// Clips to score at the end.
     pub test: Vec<Entry>,
+    /// How many clips of a benchmark's protocol are not in the folder.
+    pub missing: usize,
 }
 
 /// A data set with no protocol of its own holds out one subject or clip in this many.
@@ -39,7 +42,7 @@ impl Split {
         };
         let name = format!("{}, fold {number} of {folds}", self.name);
         let dataset = self.dataset.clone();
-        Ok(Self { dataset, name, train: those(false), validation: Vec::new(), test: those(true) })
+        Ok(Self { dataset, name, train: those(false), validation: Vec::new(), test: those(true), missing: 0 })
     }
 }
 
@@ -53,14 +56,15 @@ impl Dataset {
     /// The splits that this data set has. The first is its default.
     ///
     /// Besides a benchmark's protocols: `given` follows the table's `split` column, `subjects`
-    /// holds out a quarter of the subjects, `clips` a quarter of each class, and `all` is all test.
+    /// holds out a quarter of the subjects, `clips` a quarter of each class, `all` tests on
+    /// every clip and `none` trains on every clip.
     pub fn splits(&self) -> Vec<&'static str> {
         if let Some(benchmark) = self.benchmark {
-            return benchmark.splits.iter().map(|split| split.0).chain(["all"]).collect();
+            return benchmark.protocols.iter().map(|protocol| protocol.name).chain(["all", "none"]).collect();
         }
         let given = self.entries.iter().all(|entry| entry.part.is_some());
         let subjects = Entry::subjects(&self.entries).len() > 1;
-        let offered = [("given", given), ("subjects", subjects), ("clips", true), ("all", true)];
+        let offered = [("given", given), ("subjects", subjects), ("clips", true), ("all", true), ("none", true)];
         offered.into_iter().filter(|split| split.1).map(|split| split.0).collect()
     }
 
@@ -71,15 +75,19 @@ impl Dataset {
         if !known.contains(&name) {
             return Err(Error::UnknownSplit { name: name.into(), known });
         }
-        let parts = match name {
-            "given" => self.entries.iter().flat_map(|entry| entry.part).collect(),
-            "subjects" => self.hold_out_subjects(),
-            "clips" => self.hold_out_clips(),
-            "all" => vec![Part::Test; self.entries.len()],
-            protocol => self.follow(protocol),
+        let protocols = self.benchmark.map_or(&[][..], |benchmark| benchmark.protocols);
+        let (parts, missing) = match protocols.iter().find(|protocol| protocol.name == name) {
+            Some(protocol) => {
+                let names: Vec<_> = self.entries.iter().map(|e| ClipName::of(e.source.path())).collect();
+                let parts: Vec<_> = names.iter().map(|name| (protocol.part)(name.as_ref()?)).collect();
+                let last_setup = names.iter().flatten().map(|name| name.setup).max().unwrap_or(0);
+                let missing = (protocol.clips)(last_setup).saturating_sub(parts.iter().flatten().count());
+                (parts, missing)
+            }
+            None => (self.own_parts(name).into_iter().map(Some).collect(), 0),
         };
         let those_for = |wanted: Part| {
-            let entries = self.entries.iter().zip(&parts).filter(|(_, part)| **part == wanted);
+            let entries = self.entries.iter().zip(&parts).filter(|(_, part)| **part == Some(wanted));
             entries.map(|(entry, _)| entry.clone()).collect()
         };
         Ok(Split {
@@ -88,33 +96,28 @@ impl Dataset {
             train: those_for(Part::Train),
             validation: those_for(Part::Validation),
             test: those_for(Part::Test),
+            missing,
         })
     }
 
-    fn follow(&self, protocol: &str) -> Vec<Part> {
-        let splits = self.benchmark.iter().flat_map(|benchmark| benchmark.splits);
-        let training = splits.filter(|split| split.0 == protocol).flat_map(|split| split.1);
-        self.train_on(&training.map(u32::to_string).collect())
+    fn own_parts(&self, split: &str) -> Vec<Part> {
+        match split {
+            "given" => self.entries.iter().flat_map(|entry| entry.part).collect(),
+            "subjects" => self.hold_out_subjects(),
+            "clips" => {
+                // The second of every four, so that a class always keeps a clip to train on.
+                let part = |place| if place % HELD_OUT_EVERY == 1 { Part::Test } else { Part::Train };
+                places_in_class(&self.entries).into_iter().map(part).collect()
+            }
+            "none" => vec![Part::Train; self.entries.len()],
+            _ => vec![Part::Test; self.entries.len()],
+        }
     }
 
     fn hold_out_subjects(&self) -> Vec<Part> {
         let subjects = Entry::subjects(&self.entries);
-        let training = subjects.into_iter().rev().enumerate();
-        self.train_on(&training.filter(|(at, _)| at % HELD_OUT_EVERY != 0).map(|s| s.1).collect())
-    }
-
-    fn train_on(&self, subjects: &HashSet<String>) -> Vec<Part> {
-        let trains = |entry: &Entry| entry.subject.as_ref().is_some_and(|s| subjects.contains(s));
-        self.entries.iter().map(|e| if trains(e) { Part::Train } else { Part::Test }).collect()
-    }
-
-    fn hold_out_clips(&self) -> Vec<Part> {
-        let mut seen = HashMap::new();
-        let parts = self.entries.iter().map(|entry| {
-            let count = seen.entry(&entry.label).and_modify(|count| *count += 1).or_insert(0);
-            // The second of every four, so that a class always keeps a clip to train on.
-            if *count % HELD_OUT_EVERY == 1 { Part::Test } else { Part::Train }
-        });
-        parts.collect()
+        let held_out: HashSet<_> = subjects.iter().rev().step_by(HELD_OUT_EVERY).collect();
+        let tests = |entry: &Entry| entry.subject.as_ref().is_some_and(|s| held_out.contains(s));
+        self.entries.iter().map(|e| if tests(e) { Part::Test } else { Part::Train }).collect()
     }
 }

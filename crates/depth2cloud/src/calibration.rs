@@ -14,8 +14,15 @@ const KINECT_1: Camera = Camera { size: [320, 240], focal: [285.7; 2], centre: [
 const KINECT_2: Camera =
     Camera { size: [512, 424], focal: [365.481; 2], centre: [257.346, 210.347] };
 
-const PRESETS: [(&str, Camera, f32); 3] =
-    [("msr", KINECT_1, 0.005), ("utd", KINECT_1, 0.001), ("ntu", KINECT_2, 0.001)];
+const PRIMESENSE: Camera = Camera { size: [640, 480], focal: [525.0; 2], centre: [319.5, 239.5] };
+
+const PRESETS: [(&str, Camera, f32); 5] = [
+    ("msr", KINECT_1, 0.005),
+    ("utd", KINECT_1, 0.001),
+    ("ntu", KINECT_2, 0.001),
+    ("kinect2", KINECT_2, 0.001),
+    ("primesense", PRIMESENSE, 0.001),
+];
 
 #[derive(Deserialize, Serialize)]
 struct Open3dCamera {

@@ -2,7 +2,7 @@ use crate::{Error, Result};
 use nalgebra::{Point2, Point3, Vector3};
 
 /// Pixels a frame: four times those of a 4K image.
-const MAX_PIXELS: usize = 1 << 25;
+pub const MAX_PIXELS: usize = 1 << 25;
 
 /// A pinhole camera without distortion. Every quantity is in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -9,16 +9,31 @@
 //! assert_eq!(cloud, [[0.004, 0.0, 2.0]]);
 //! # Ok::<(), depth2cloud::Error>(())
 //! ```
+//!
+//! A [`Foreground`] does the same for frames of a whole [`Room`], and keeps only the people in it.
 
+mod background;
 mod calibration;
 mod camera;
+mod components;
 mod error;
+mod foreground;
+mod maps;
+mod plane;
+mod room;
 mod unproject;
+mod up;
 
+pub use background::{Background, BackgroundLearner};
 pub use calibration::Calibration;
-pub use camera::Camera;
+pub use camera::{Camera, MAX_PIXELS};
 pub use error::{Error, Result};
+pub use foreground::Foreground;
+pub use maps::DepthMaps;
+pub use plane::Plane;
+pub use room::{Floor, Room};
 pub use unproject::{Depth, Unprojector};
+pub use up::Up;
 pub use {nalgebra, ndarray};
 
 /// `[x, y, z]` in metres.

@@ -17,7 +17,14 @@ macro_rules! depth {
         }
     )*};
 }
-depth!(u8, i8, u16, i16, u32, i32, f32, f64);
+depth!(u8, i8, i16, u32, i32, f32, f64);
+
+impl Depth for u16 {
+    /// Some cameras mark a saturated pixel with the largest value, which is no reading either.
+    fn to_f32(self) -> f32 {
+        if self == Self::MAX { 0.0 } else { self.into() }
+    }
+}
 
 /// Turns one camera's depth frames into points.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,7 +74,7 @@ impl Unprojector {
 
     /// The points of a `[height, width]` frame, row by row whatever its strides.
     ///
-    /// Zero, negative and non-finite values mean "no reading" and give no point.
+    /// Zero, negative and non-finite values, and 65535 as `u16`, mean "no reading" and give no point.
     pub fn unproject<T: Depth>(&self, frame: ArrayView2<T>) -> Result<Vec<Point>> {
         let mut cloud = Vec::new();
         self.unproject_into(frame, &mut cloud)?;
@@ -113,7 +120,7 @@ impl Unprojector {
 }
 
 /// No early exit, so that it is vectorised.
-fn any_reading<T: Depth>(values: &[T]) -> bool {
+pub(crate) fn any_reading<T: Depth>(values: &[T]) -> bool {
     values.iter().fold(false, |any, &value| any | (value > T::default()))
 }
 

@@ -80,7 +80,11 @@ pub struct Archive {
 impl Archive {
     /// Reads a file, and refuses one of another format or a newer version.
     pub fn open<H: Header>(path: &Path) -> Result<(Self, H)> {
-        let bytes = fs::read(path).map_err(|error| problem(path, error))?;
+        Self::of(path, fs::read(path).map_err(|error| problem(path, error))?)
+    }
+
+    /// `path` names it in errors.
+    pub(crate) fn of<H: Header>(path: &Path, bytes: Vec<u8>) -> Result<(Self, H)> {
         let (_, metadata) = SafeTensors::read_metadata(&bytes).map_err(|error| {
             problem(path, format_args!("cut short, or not a {} file ({error})", H::FORMAT))
         })?;

@@ -22,6 +22,8 @@ pub enum Error {
     Shape { expected: String, found: Vec<i64> },
     #[error("the model's input or scores are not finite")]
     NotFinite,
+    #[error("a frame's time must be finite and later than the last, but is {0}")]
+    Time(f64),
     #[error("{}: {problem}", path.display())]
     File { path: PathBuf, problem: String },
     #[error("cannot use device `{name}`: {cause}")]

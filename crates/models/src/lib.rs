@@ -1,16 +1,14 @@
 //! Action recognition models, their file, and a [`Recognizer`] that labels clips with them.
 //!
 //! ```
-//! use models::{Device, Model, ModelConfig, Recognizer};
+//! use models::{Device, Recognizer};
 //!
-//! // An untrained model. `Recognizer::open("run/model.safetensors", Device::Cpu)?` opens a trained one.
-//! let config = ModelConfig::preset("pointmapnet-small")?;
-//! let model = Model::new(config, vec!["wave".into(), "bow".into()], 0, Device::Cpu)?;
-//! let recognizer = Recognizer::new(model);
+//! // A built-in model, a model file or a run folder.
+//! let recognizer = Recognizer::open("pointmap-lite-utd", Device::Cpu)?;
 //!
 //! let clip: clips::Clip = [[[0.0, 0.0, 2.0], [0.1, 1.7, 2.0]]; 30].into_iter().collect();
 //! let prediction = recognizer.predict(&clip)?;
-//! assert!(prediction.score >= 0.5 && ["wave", "bow"].contains(&prediction.label));
+//! assert!(recognizer.model().classes().iter().any(|class| class == prediction.label));
 //! # Ok::<(), models::Error>(())
 //! ```
 
@@ -18,18 +16,23 @@ pub mod archive;
 mod config;
 mod device;
 mod error;
+mod live;
 mod model;
 mod networks;
 mod presets;
 mod provenance;
 mod recognizer;
+mod shipped;
 
 pub use config::ModelConfig;
 pub use device::{select_device, upload};
 pub use error::{Error, Result};
+pub use live::{BACKGROUND_CLASS, Event, Happening, Live, LiveOptions};
 pub use model::{MODEL_FILE, Model};
 pub use networks::{Features, Fusion, Maps, NetworkConfig, PointMapNetConfig, SfcNetConfig, ThreeDvConfig};
 pub use pointnet2::{Mode, with_bf16};
+pub use presets::RECOMMENDED;
 pub use provenance::Provenance;
 pub use recognizer::{Prediction, Recognizer};
+pub use shipped::shipped_names;
 pub use tch::Device;

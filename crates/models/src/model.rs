@@ -1,6 +1,6 @@
 use crate::archive::{self, Archive, Header, Tensors};
 use crate::networks::{Head, Network};
-use crate::{Error, Features, ModelConfig, Provenance, Result, upload};
+use crate::{Error, Features, ModelConfig, Provenance, Result, shipped, upload};
 use ndarray::Array3;
 use pointnet2::Mode;
 use serde::{Deserialize, Serialize};
@@ -67,11 +67,19 @@ impl Model {
         })
     }
 
-    /// Opens a model file, or the one in a run folder.
+    /// Opens a model file, the one in a run folder, or else a [built-in one](crate::shipped_names).
     pub fn load(path: impl AsRef<Path>, device: Device) -> Result<Self> {
         let path = path.as_ref();
         let path = if path.is_dir() { &path.join(MODEL_FILE) } else { path };
-        let (archive, Description { config, classes, trained_on }) = Archive::open(path)?;
+        let (archive, Description { config, classes, trained_on }) = match path.to_str().and_then(shipped::bytes) {
+            Some(bytes) if !path.exists() => Archive::of(path, bytes.into())?,
+            None if !path.exists() => {
+                let names = shipped::shipped_names().join(" and ");
+                let what = format!("no such model\n  help: name a run folder or a model file; {names} are built in");
+                return Err(archive::problem(path, what));
+            }
+            _ => Archive::open(path)?,
+        };
         let mut model =
             Self::new(config, classes, 0, device).map_err(|error| archive::problem(path, error))?;
         archive.restore(&model.tensors())?;

@@ -6,6 +6,9 @@ use clips::{Centre, Fine, Form, FrameForm, RankForm, Recipe, Scale, StreamForm, 
 use mixer::{InterFrame, MixerConfig};
 use pointnet2::{EncoderConfig, Grouping, LevelConfig};
 
+/// The preset to start with.
+pub const RECOMMENDED: &str = "pointmap-lite";
+
 type Preset = (&'static str, fn() -> ModelConfig);
 
 const PRESETS: [Preset; 7] = [

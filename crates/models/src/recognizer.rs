@@ -32,7 +32,7 @@ impl Recognizer {
         Self { model }
     }
 
-    /// Opens a model file, or the one in a run folder.
+    /// Opens a model as [`Model::load`] does.
     pub fn open(path: impl AsRef<Path>, device: Device) -> Result<Self> {
         Model::load(path, device).map(Self::new)
     }

@@ -1,27 +1,12 @@
 //! Flags that several commands share.
 
+use crate::scene::SceneArguments;
 use anyhow::Result;
 use clap::Args;
-use datasets::{Cache, Dataset, SceneOptions};
+use datasets::{Cache, Dataset};
 use models::Device;
 use std::path::{Path, PathBuf};
-use training::RunConfig;
-
-#[derive(Args)]
-pub struct SceneArguments {
-    /// The recording's camera: msr, utd, ntu, or a file in Open3D's JSON format
-    #[arg(long, value_name = "PRESET|FILE.json")]
-    camera: Option<PathBuf>,
-    /// Metres a depth value: 0.001 for millimetres
-    #[arg(long, value_name = "METRES")]
-    depth_unit: Option<f32>,
-}
-
-impl SceneArguments {
-    pub fn options(&self) -> SceneOptions {
-        SceneOptions { camera: self.camera.clone(), depth_unit: self.depth_unit }
-    }
-}
+use training::{Overlap, RunConfig};
 
 #[derive(Args)]
 pub struct DataArguments {
@@ -48,22 +33,48 @@ impl DataArguments {
 #[derive(Args)]
 pub struct ConfigArguments {
     /// A model's name, such as pointmapnet-small, or a config file
-    #[arg(long, value_name = "NAME|FILE.toml")]
+    #[arg(long, value_name = "NAME|FILE.toml", default_value = models::RECOMMENDED)]
     model: String,
+    #[command(flatten)]
+    set: SetArguments,
+}
+
+impl ConfigArguments {
+    pub fn config(&self) -> Result<RunConfig> {
+        let mut config = read_config(&self.model)?;
+        self.set.apply(&mut config)?;
+        Ok(config)
+    }
+}
+
+pub fn read_config(model: &str) -> Result<RunConfig> {
+    let path = Path::new(model);
+    Ok(if path.extension().is_some() { RunConfig::read(path) } else { RunConfig::preset(model) }?)
+}
+
+#[derive(Args)]
+pub struct SetArguments {
     /// Change one config value, such as input.frames=12; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 }
 
-impl ConfigArguments {
-    pub fn config(&self) -> Result<RunConfig> {
-        let path = Path::new(&self.model);
-        let mut config = match path.extension() {
-            Some(_) => RunConfig::read(path)?,
-            None => RunConfig::preset(&self.model)?,
-        };
-        self.set.iter().try_for_each(|assignment| config.set(assignment))?;
-        Ok(config)
+impl SetArguments {
+    pub fn apply(&self, config: &mut RunConfig) -> Result<()> {
+        Ok(self.set.iter().try_for_each(|assignment| config.set(assignment))?)
+    }
+}
+
+#[derive(Args)]
+pub struct OverlapArgument {
+    /// Score subjects and clips that the model has already been trained on
+    #[arg(long)]
+    allow_trained: bool,
+}
+
+impl OverlapArgument {
+    pub fn choice(&self) -> Overlap {
+        if self.allow_trained { Overlap::Allow } else { Overlap::Refuse }
     }
 }
 
@@ -77,5 +88,15 @@ pub struct DeviceArgument {
 impl DeviceArgument {
     pub fn select(&self) -> Result<Device> {
         Ok(models::select_device(&self.device)?)
+    }
+
+    /// Processes on one machine take a GPU each, unless one was named or each sees only its own.
+    pub fn select_for(&self, local_rank: Option<usize>) -> Result<Device> {
+        match (self.select()?, local_rank) {
+            (Device::Cuda(_), Some(rank)) if !self.device.contains(':') && tch::Cuda::device_count() > 1 => {
+                Ok(models::select_device(&format!("cuda:{rank}"))?)
+            }
+            (device, _) => Ok(device),
+        }
     }
 }

@@ -3,15 +3,31 @@
 use datasets::{Entry, Split};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, Write};
-use training::{EpochMetrics, Progress};
+use models::Provenance;
+use training::{EpochMetrics, Note, Progress};
 
-pub struct Display(ProgressBar);
+pub struct Display {
+    bar: ProgressBar,
+    silent: bool,
+}
 
 impl Display {
     pub fn new() -> Self {
         let style = ProgressStyle::with_template("{prefix:9} {wide_bar} {pos}/{len}, {eta} left");
         let bar = ProgressBar::no_length().with_style(style.expect("the template is sound"));
-        Self(bar.with_finish(ProgressFinish::AndClear))
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), silent: false }
+    }
+
+    pub fn lines_only() -> Self {
+        Self { bar: ProgressBar::hidden(), silent: false }
+    }
+
+    pub fn hidden() -> Self {
+        Self { bar: ProgressBar::hidden(), silent: true }
+    }
+
+    pub fn check_size(&self, metres: f32, trained_on: Option<&Provenance>) {
+        Note::of_size(metres, trained_on).into_iter().for_each(|note| self.show(Progress::Note(note)));
     }
 
     pub fn show(&self, progress: Progress) {
@@ -22,26 +38,28 @@ impl Display {
             Progress::Epoch(metrics) => return self.note(&self.epoch_line(&metrics)),
             Progress::Note(note) => return self.note(&format!("note: {note}")),
         };
-        self.0.update(|state| {
+        self.bar.update(|state| {
             state.set_len(total as u64);
             state.set_pos(done as u64);
         });
-        if self.0.prefix() != stage {
-            self.0.set_prefix(stage);
-            self.0.reset_eta();
+        if self.bar.prefix() != stage {
+            self.bar.set_prefix(stage);
+            self.bar.reset_eta();
         }
     }
 
     pub fn note(&self, line: &str) {
         // Progress that nobody is listening to is no reason to stop a run.
-        let _ = self.0.suspend(|| writeln!(io::stderr(), "{line}"));
+        if !self.silent {
+            let _ = self.bar.suspend(|| writeln!(io::stderr(), "{line}"));
+        }
     }
 
     fn epoch_line(&self, metrics: &EpochMetrics) -> String {
         let EpochMetrics { epoch, loss, train_accuracy, validation_accuracy, .. } = metrics;
         let validation =
             validation_accuracy.map(|share| format!("  validation {:.1}%", 100.0 * share));
-        let (train, seconds) = (100.0 * train_accuracy, self.0.elapsed().as_secs());
+        let (train, seconds) = (100.0 * train_accuracy, self.bar.elapsed().as_secs());
         format!(
             "epoch {epoch:3}  loss {loss:.3}  train {train:.1}%{}  {seconds} s",
             validation.unwrap_or_default()
@@ -63,5 +81,11 @@ pub fn describe(split: &Split) -> String {
                 ),
             }
         });
-    format!("{}, split {}{}", split.dataset, split.name, parts.collect::<String>())
+    let found = split.train.len() + split.test.len();
+    let partial = (split.missing > 0).then(|| format!("\n  partial: {found} of the protocol's {} clips are here", found + split.missing));
+    format!("{}, split {}{}", split.dataset, split.name, parts.chain(partial).collect::<String>())
+}
+
+pub fn show_error(error: &anyhow::Error) {
+    Display::lines_only().note(&format!("error: {error:#}"));
 }

@@ -3,13 +3,14 @@
 mod arguments;
 mod commands;
 mod display;
+mod launch;
 mod output;
+mod scene;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use commands::{Bench, Eval, Inspect, Predict, Prepare, Synth, Train};
+use commands::{Bench, Eval, Inspect, Predict, Prepare, Synth, Train, Watch};
 use output::Output;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Recognise human actions in depth video.
@@ -36,7 +37,9 @@ enum Command {
     Predict(Predict),
     /// Describe a data set, a clip or a frame
     Inspect(Inspect),
-    /// Fill the cache for a model ahead of training
+    /// Print the actions in a recording or a live stream as timed events
+    Watch(Watch),
+    /// Prepare a data set for a model ahead of training
     Prepare(Prepare),
     /// Write a synthetic data set
     Synth(Synth),
@@ -50,7 +53,7 @@ fn main() -> ExitCode {
         // Whoever reads our output, such as `head`, has seen enough.
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            display::show_error(&error);
             ExitCode::FAILURE
         }
     }
@@ -67,6 +70,7 @@ fn run(arguments: Arguments) -> Result<()> {
         Command::Eval(command) => command.run(output),
         Command::Predict(command) => command.run(output),
         Command::Inspect(command) => command.run(output),
+        Command::Watch(command) => command.run(output),
         Command::Prepare(command) => command.run(output),
         Command::Synth(command) => command.run(output),
         Command::Bench(command) => command.run(output),

@@ -17,15 +17,24 @@ impl Output {
         Ok(if self.json { writeln!(stdout, "{json}") } else { writeln!(stdout, "{text}") }?)
     }
 
-    pub fn score(self, score: Score, split: &Split) -> Result<()> {
+    pub fn score(self, score: Score, split: &Split, name: &str) -> Result<()> {
         let (Score { correct, total, surprise }, accuracy) = (score, score.accuracy());
-        let Split { dataset, name, .. } = split;
+        let Split { dataset, missing, .. } = split;
         let result = accuracy.map_or("no test clips".into(), |accuracy| {
             format!("{correct} of {total} test clips right ({:.2}%)", 100.0 * accuracy)
         });
+        let partial = if *missing > 0 { format!(", with {missing} clips of the protocol missing") } else { String::new() };
         self.print(
-            &format!("{dataset}, split {name}: {result}"),
-            json!({"dataset": dataset, "split": name, "correct": correct, "total": total, "accuracy": accuracy, "loss": surprise / total as f64}),
+            &format!("{dataset}, split {name}: {result}{partial}"),
+            json!({
+                "dataset": dataset,
+                "split": name,
+                "correct": correct,
+                "total": total,
+                "accuracy": accuracy,
+                "loss": surprise / total as f64,
+                "missing": missing,
+            }),
         )
     }
 }

@@ -19,10 +19,13 @@
 mod adamw;
 mod bench;
 mod checkpoint;
+#[cfg(feature = "mpi")]
+mod cluster;
 mod config;
 mod epochs;
 mod error;
 mod evaluate;
+mod export;
 mod job;
 mod learner;
 mod loader;
@@ -38,6 +41,8 @@ mod schedule;
 mod team;
 
 pub use bench::{Timings, bench};
+#[cfg(feature = "mpi")]
+pub use cluster::Cluster;
 pub use config::{Precision, RunConfig, TrainingConfig};
 pub use error::{Error, Result};
 pub use evaluate::{Evaluation, Outcome, Score, evaluate};

@@ -26,7 +26,7 @@ impl RunConfig {
     /// `pointmap-lite`.
     pub fn for_model(model: &ModelConfig) -> Result<Self> {
         let fits = |name: &&str| ModelConfig::preset(name).is_ok_and(|preset| preset.network == model.network);
-        let name = ModelConfig::preset_names().into_iter().find(fits).unwrap_or("pointmap-lite");
+        let name = ModelConfig::preset_names().into_iter().find(fits).unwrap_or(models::RECOMMENDED);
         Ok(Self { input: model.input.clone(), network: model.network.clone(), ..Self::preset(name)? })
     }
 }

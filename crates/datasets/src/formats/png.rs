@@ -1,25 +1,16 @@
 //! 16-bit greyscale PNG frames.
 
-use super::FrameSink;
-use super::sink::Order;
+use super::frame::{checked_count, not_depth};
+use super::{Frame, Visit};
 use crate::error::At;
 use crate::{Problem, Result};
 use png::{BitDepth, ColorType, Compression, Decoder, DecodingError, Encoder};
 use std::fs;
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub fn read(frames: &[PathBuf], sink: &mut FrameSink) -> Result<()> {
-    let mut pixels = Vec::new();
-    frames.iter().try_for_each(|path| read_frame(path, &mut pixels, sink).at(path))
-}
-
-fn read_frame(
-    path: &Path,
-    pixels: &mut Vec<u16>,
-    sink: &mut FrameSink,
-) -> std::result::Result<(), Problem> {
-    let mut reader = Decoder::new(Cursor::new(fs::read(path)?)).read_info()?;
+pub fn read(bytes: &[u8], visit: Visit) -> std::result::Result<(), Problem> {
+    let mut reader = Decoder::new(Cursor::new(bytes)).read_info()?;
     let info = reader.info();
     if (info.color_type, info.bit_depth) != (ColorType::Grayscale, BitDepth::Sixteen) {
         let colours = match info.color_type {
@@ -29,17 +20,13 @@ fn read_frame(
             ColorType::Rgb => "RGB",
             ColorType::Rgba => "RGBA",
         };
-        return Err(Problem::fixable(
-            format!("it is {}-bit {colours}, not a depth image", info.bit_depth as u8),
-            "export raw 16-bit depth rather than the colourised preview",
-        ));
+        return Err(not_depth(info.bit_depth as u8, colours));
     }
     let size = [info.width as usize, info.height as usize];
-    sink.check_size(size)?;
-    pixels.resize(size[0] * size[1], 0);
-    reader.next_frame(bytemuck::cast_slice_mut(pixels))?;
+    let mut pixels = vec![0; checked_count(size)?];
+    reader.next_frame(bytemuck::cast_slice_mut(&mut pixels))?;
     pixels.iter_mut().for_each(|pixel| *pixel = u16::from_be(*pixel));
-    sink.frame(pixels, Order::Rows)
+    visit(Frame::of_rows(&pixels, size)?)
 }
 
 pub fn write(path: &Path, [width, height]: [usize; 2], frame: &[u16]) -> Result<()> {

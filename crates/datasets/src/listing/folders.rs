@@ -7,11 +7,12 @@ use crate::scene::Scene;
 use crate::{Entry, Problem, Result, Source};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// `None` if no file has a benchmark's name.
 pub fn benchmark(
     paths: &[PathBuf],
-    scene: Scene,
+    scene: &Arc<Scene>,
 ) -> Result<Option<(&'static Benchmark, Vec<Entry>)>> {
     let Some(ClipName { benchmark, .. }) = paths.iter().find_map(|path| ClipName::of(path)) else {
         return Ok(None);
@@ -20,28 +21,25 @@ pub fn benchmark(
     let mut entries = BTreeMap::new();
     for path in paths.iter().filter(|path| Video::is_clip(path) && !path.is_dir()) {
         let name = ClipName::of(path).filter(|name| name.benchmark == benchmark);
-        let Some((label, name)) = name.and_then(|name| Some((name.class()?, name))) else {
+        let Some(name) = name else {
             let what =
                 format!("not named like a clip of {}, as those beside it are", benchmark.name);
             return Err(Problem::fixable(what, "rename it or move it away").at(path));
         };
-        let source = Source::recorded(path.clone(), Frames::default(), scene);
-        let subject = Some(name.subject.to_string());
-        let entry = Entry { source, label: label.into(), subject, part: None };
-        entries.insert((name.action, name.subject, name.take), entry);
+        entries.insert(name.order(), name.entry(Source::recorded(path.clone(), Frames::default(), scene)));
     }
     Ok(Some((benchmark, entries.into_values().collect())))
 }
 
 /// `DIR/<label>/<clip>`.
-pub fn by_label(paths: &[PathBuf], scene: Scene) -> Result<Vec<Entry>> {
+pub fn by_label(paths: &[PathBuf], scene: &Arc<Scene>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for folder in paths.iter().filter(|path| path.is_dir()) {
         let mut clips = visible_entries(folder)?;
         clips.retain(|path| Video::is_clip(path));
         if clips.is_empty() {
             let help =
-                "each clip of a label is a .mat or .bin file, or its own folder of PNG frames";
+                "each clip of a label is a .mat, .npy, .npz or .bin file, or its own folder of frames";
             return Err(Problem::fixable("this label's folder holds no clips", help).at(folder));
         }
         entries.extend(clips.into_iter().map(|path| Entry {

@@ -1,25 +1,37 @@
 //! Recognises a data folder's layout from its file names, and lists its clips.
 
 mod folders;
+mod ntu;
 mod table;
 
-use crate::files::{has_extension, visible_entries};
+use crate::benchmark::NTU;
+use crate::files::{self, visible_entries};
 use crate::formats::Video;
 use crate::scene::{Description, Scene};
-use crate::{Dataset, Problem, Result, SceneOptions};
+use crate::{Dataset, Problem, Result, SceneOptions, prepared};
 use std::path::Path;
+use std::sync::Arc;
 
 pub const TABLE: &str = "clips.csv";
 
 pub fn list(folder: &Path, options: &SceneOptions) -> Result<Dataset> {
-    let paths = visible_entries(folder)?;
-    let scene = Scene::of_folder(folder, options)?;
-    let (benchmark, entries) = match paths.iter().find(|path| is_table(path)) {
-        Some(table) => (None, table::list(table, folder, scene)?),
-        None => match folders::benchmark(&paths, scene)? {
-            Some((benchmark, entries)) => (Some(benchmark), entries),
-            None => (None, folders::by_label(&paths, scene)?),
-        },
+    if folder.join(prepared::INDEX).exists() {
+        return prepared::list(folder, options);
+    }
+    let mut paths = visible_entries(folder)?;
+    let scene = &Arc::new(Scene::of_folder(folder, options)?);
+    // The empty room may be kept beside the labels' folders, and is not one of them.
+    let background = scene.background_path.as_deref().and_then(|path| path.canonicalize().ok());
+    paths.retain(|path| background.is_none() || path.canonicalize().ok() != background);
+
+    let (benchmark, entries) = if let Some(table) = paths.iter().find(|path| is_table(path)) {
+        (None, table::list(table, folder, scene)?)
+    } else if paths.iter().any(|path| ntu::is_part(path)) {
+        (Some(&NTU), ntu::list(folder, &paths, scene)?)
+    } else if let Some((benchmark, entries)) = folders::benchmark(&paths, scene)? {
+        (Some(benchmark), entries)
+    } else {
+        (None, folders::by_label(&paths, scene)?)
     };
     if entries.is_empty() {
         let help = format!("a data set is DIR/<label>/<clip>, DIR/{TABLE}, or a benchmark's files");
@@ -32,11 +44,11 @@ pub fn list(folder: &Path, options: &SceneOptions) -> Result<Dataset> {
 pub fn is_dataset(path: &Path) -> bool {
     let paths = visible_entries(path).unwrap_or_default();
     // Frames make a clip even beside a sub-folder, and a lone picture does not unmake a data set.
-    let frames = paths.iter().filter(|path| has_extension(path, "png")).count();
-    let clips = paths.iter().filter(|path| Video::is_clip(path)).count();
-    paths.iter().any(|path| is_table(path)) || clips > frames
+    let frames = paths.iter().filter(|path| Video::is_frame(path)).count();
+    let clips = paths.iter().filter(|path| Video::is_clip(path) && !Video::is_frame(path)).count();
+    clips > frames || paths.iter().any(|path| is_table(path) || ntu::is_part(path))
 }
 
-fn is_table(path: &Path) -> bool {
-    crate::files::name(path).eq_ignore_ascii_case(TABLE)
+pub fn is_table(path: &Path) -> bool {
+    files::name(path).eq_ignore_ascii_case(TABLE)
 }

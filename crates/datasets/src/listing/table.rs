@@ -8,13 +8,14 @@ use crate::{Entry, Part, Problem, Result, Source};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 const COLUMNS: [&str; 6] = ["path", "label", "subject", "split", "start", "end"];
 
 /// Where each of [`COLUMNS`] stands.
 type Header = [Option<usize>; 6];
 
-pub fn list(path: &Path, folder: &Path, scene: Scene) -> Result<Vec<Entry>> {
+pub fn list(path: &Path, folder: &Path, scene: &Arc<Scene>) -> Result<Vec<Entry>> {
     let text = read_text(path)?;
     let help = "the header row needs `path` and `label`, and may add subject, split, start and end";
     let (header, rows) = (b",;\t|".iter())
@@ -52,7 +53,7 @@ fn header_and_rows(text: &str, delimiter: u8) -> Option<(Header, Vec<StringRecor
 
 struct Table<'a> {
     folder: &'a Path,
-    scene: Scene,
+    scene: &'a Arc<Scene>,
     /// The line of each clip so far.
     lines: HashMap<(std::path::PathBuf, usize, Option<usize>), u64>,
     /// The first spelling of each label and subject: `Wave` and `wave` are one.

@@ -12,6 +12,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 const NAME: &str = "synthetic";
 
@@ -72,7 +73,7 @@ impl Synthetic {
         if !(2..=1000).contains(&self.subjects) || !(1..=1000).contains(&self.takes) {
             return Err(Error::SyntheticSize);
         }
-        let scene = Scene { camera: Some(camera()?), unit: Some(UNIT) };
+        let scene = &Arc::new(Scene { camera: Some(camera()?), unit: Some(UNIT), ..Scene::default() });
         let training_subjects = self.subjects * 2 / 3;
         let mut clips = Vec::new();
         for number in 1..=self.subjects {

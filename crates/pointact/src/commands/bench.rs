@@ -19,12 +19,19 @@ impl Bench {
         let mut config = self.config.config()?;
         config.training.batch = self.batch.unwrap_or(config.training.batch);
         let timings = training::bench(&config, self.device.select()?)?;
-        let [infer, train] =
-            [timings.infer_per_clip, timings.train_per_clip].map(|time| 1e3 * time.as_secs_f64());
+        let times = [timings.infer_per_clip, timings.train_per_clip, timings.draw_per_clip];
+        let [infer, train, draw] = times.map(|time| 1e3 * time.as_secs_f64());
         let (batch, parameters) = (config.training.batch, timings.parameters);
         output.print(
             &format!("{parameters} parameters. A synthetic clip takes {infer:.2} ms to label, and {train:.2} ms to train on at batch {batch}."),
-            json!({"infer_ms_per_clip": infer, "train_ms_per_clip": train, "draw_ms_per_clip": 1e3 * timings.draw_per_clip.as_secs_f64(), "batch": batch, "parameters": parameters, "config": config}),
+            json!({
+                "infer_ms_per_clip": infer,
+                "train_ms_per_clip": train,
+                "draw_ms_per_clip": draw,
+                "batch": batch,
+                "parameters": parameters,
+                "config": config,
+            }),
         )
     }
 }

@@ -1,23 +1,27 @@
-use crate::arguments::{DataArguments, DeviceArgument};
+use crate::arguments::{DataArguments, DeviceArgument, OverlapArgument};
 use crate::display::Display;
 use crate::output::Output;
 use anyhow::Result;
 use models::Model;
 use std::path::PathBuf;
-use training::Overlap;
 
 #[derive(clap::Args)]
 pub struct Eval {
-    /// A run folder or a model file
+    /// A run folder, a model file, pointmap-lite-msr or pointmap-lite-utd
     model: PathBuf,
     #[command(flatten)]
     data: DataArguments,
     /// Whose test clips to score; `all` is every clip [default: the model's own split]
     #[arg(long, value_name = "S")]
     split: Option<String>,
-    /// Score subjects and clips that the model was trained on
-    #[arg(long)]
-    allow_trained: bool,
+    #[command(flatten)]
+    overlap: OverlapArgument,
+    /// Write each test clip's label, prediction and scores
+    #[arg(long, value_name = "FILE.csv")]
+    predictions: Option<PathBuf>,
+    /// Write each test clip's features, in the same order
+    #[arg(long, value_name = "FILE.npy")]
+    features: Option<PathBuf>,
     #[command(flatten)]
     device: DeviceArgument,
 }
@@ -27,14 +31,16 @@ impl Eval {
         let model = Model::load(&self.model, self.device.select()?)?;
         let dataset = self.data.open()?;
         let own = model.trained_on().map(|trained_on| trained_on.split.as_str());
-        let own = own.filter(|own| dataset.splits().contains(own));
+        let own = own.filter(|own| *own != "none" && dataset.splits().contains(own));
         let split = dataset.split(self.split.as_deref().or(own))?;
-        let overlap = if self.allow_trained { Overlap::Allow } else { Overlap::Refuse };
+        let (cache, overlap) = (self.data.cache(), self.overlap.choice());
+        let feature_rows = if self.features.is_some() { usize::MAX } else { 0 };
 
         let display = Display::new();
-        let score =
-            training::evaluate(&model, &split, &self.data.cache(), overlap, 0, &|p| display.show(p))?.score();
+        let evaluation = training::evaluate(&model, &split, &cache, overlap, feature_rows, &|p| display.show(p))?;
         drop(display);
-        output.score(score, &split)
+        self.predictions.map_or(Ok(()), |path| evaluation.write_predictions(&path))?;
+        self.features.map_or(Ok(()), |path| evaluation.write_features(&path))?;
+        output.score(evaluation.score(), &split, &split.name)
     }
 }

@@ -5,6 +5,7 @@ mod predict;
 mod prepare;
 mod synth;
 mod train;
+mod watch;
 
 pub use bench::Bench;
 pub use eval::Eval;
@@ -13,3 +14,4 @@ pub use predict::Predict;
 pub use prepare::Prepare;
 pub use synth::Synth;
 pub use train::Train;
+pub use watch::Watch;

@@ -1,4 +1,6 @@
-use crate::arguments::{DeviceArgument, SceneArguments};
+use crate::arguments::DeviceArgument;
+use crate::display::Display;
+use crate::scene::SceneArguments;
 use crate::output::Output;
 use anyhow::Result;
 use datasets::Source;
@@ -9,11 +11,14 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Predict {
-    /// A run folder or a model file
+    /// A run folder, a model file, pointmap-lite-msr or pointmap-lite-utd
     model: PathBuf,
-    /// .mat or .bin files, or folders of 16-bit PNG frames
+    /// Files of depth or points, or folders of frames
     #[arg(required = true, value_name = "CLIP")]
     clips: Vec<PathBuf>,
+    /// Also print the weight that SFCNet gave each stream; --json always has it
+    #[arg(long)]
+    streams: bool,
     #[command(flatten)]
     scene: SceneArguments,
     #[command(flatten)]
@@ -31,10 +36,16 @@ impl Predict {
             let clips: Vec<_> =
                 paths.par_iter().map(|path| Source::open(path, &scene)?.prepare(recipe.storage())).collect();
             for (path, clip) in paths.iter().zip(clips) {
-                let (Prediction { label, score, .. }, clip) =
-                    (model.predict(&clip?)?, path.to_string_lossy());
-                let json = json!({"clip": clip, "label": label, "score": score});
-                output.print(&format!("{clip}\t{label}\t{score:.3}"), json)?;
+                let (clip, name) = (clip?, path.to_string_lossy());
+                Display::lines_only().check_size(clip.measures().metres, model.trained_on());
+                let Prediction { label, score, stream_weights, .. } = model.predict(&clip)?;
+                let mut text = format!("{name}\t{label}\t{score:.3}");
+                let mut json = json!({"clip": name, "label": label, "score": score});
+                for (stream, weight) in stream_weights {
+                    json["streams"][stream] = weight.into();
+                    text.extend(self.streams.then(|| format!("\t{stream} {weight:.3}")));
+                }
+                output.print(&text, json)?;
             }
         }
         Ok(())

@@ -2,7 +2,9 @@ use crate::arguments::{ConfigArguments, DataArguments};
 use crate::display::Display;
 use crate::output::Output;
 use anyhow::Result;
+use datasets::PreparedSet;
 use serde_json::json;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Prepare {
@@ -10,22 +12,24 @@ pub struct Prepare {
     data: DataArguments,
     #[command(flatten)]
     config: ConfigArguments,
+    /// Write a prepared set, which can be moved and given as --data, instead of filling the cache
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
 }
 
 impl Prepare {
     pub fn run(self, output: Output) -> Result<()> {
         let (config, dataset) = (self.config.config()?, self.data.open()?);
         config.validate()?;
+        let set = self.out.map(PreparedSet::begin).transpose()?;
+        let cache = set.as_ref().map_or_else(|| self.data.cache(), PreparedSet::cache);
         let display = Display::new();
-        let clips =
-            training::prepare(dataset.entries(), &config.input, &self.data.cache(), &|p| {
-                display.show(p)
-            })?
-            .len();
+        let clips = training::prepare(dataset.entries(), &config.input, &cache, &|p| display.show(p))?;
+        set.map_or(Ok(()), |set| set.finish(&dataset, &clips))?;
         drop(display);
         output.print(
-            &format!("{}: {clips} clips are prepared", dataset.name()),
-            json!({"dataset": dataset.name(), "clips": clips}),
+            &format!("{}: {} clips are prepared", dataset.name(), clips.len()),
+            json!({"dataset": dataset.name(), "clips": clips.len()}),
         )
     }
 }

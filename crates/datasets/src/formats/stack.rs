@@ -1,0 +1,169 @@
+//! An array of depth frames or of points, whatever file it is in.
+
+use super::element::Element;
+use super::frame::{checked_count, not_depth};
+use super::{Frame, Frames, Visit};
+use crate::Problem;
+use depth2cloud::Camera;
+use ndarray::{ArrayViewD, Axis, Ix2, IxDyn, ShapeBuilder};
+use std::io::{self, Read};
+use std::ops::{Range, RangeInclusive};
+
+/// A point is x, y and z, and perhaps more that is not used.
+const COLUMNS: RangeInclusive<usize> = 3..=16;
+/// The most that is unpacked at once, where frames cannot be read one at a time.
+pub const MAX_BYTES: usize = 1 << 29;
+/// Preferred where a file holds several arrays: our own advice, UTD-MHAD's and MeteorNet's.
+const USUAL_NAMES: [&str; 3] = ["depth", "d_depth", "point_clouds"];
+
+#[derive(Clone, Copy)]
+pub struct Request {
+    /// `None` for a file that is one frame of a folder.
+    pub wanted: Option<Frames>,
+    pub camera: Option<Camera>,
+}
+
+impl Request {
+    pub fn frames(&self, frames: usize) -> Result<Range<usize>, Problem> {
+        match self.wanted {
+            None if frames != 1 => Err(Problem::fixable(
+                format!("it holds {frames} frames, but lies in a folder of single frames"),
+                "name the file itself as the clip",
+            )),
+            wanted => wanted.unwrap_or_default().of(frames),
+        }
+    }
+}
+
+pub struct Stack {
+    pub shape: Vec<usize>,
+    pub column_major: bool,
+    pub element: Element,
+    /// MATLAB users put time last, and NumPy users first.
+    pub from_matlab: bool,
+}
+
+/// Which axis is time, if any, and whether the last of the others holds a point's coordinates.
+struct Layout {
+    time: Option<usize>,
+    points: bool,
+}
+
+impl Stack {
+    pub fn read(mut self, values: &mut dyn Read, request: Request, visit: Visit) -> Result<(), Problem> {
+        if let [_, _, _, _] = self.shape[..] {
+            // An image's one channel.
+            let channel = if self.from_matlab { 2 } else { 3 };
+            self.shape = (0..4).filter(|&axis| axis != channel || self.shape[axis] != 1).map(|axis| self.shape[axis]).collect();
+        }
+        // NumPy makes this of a radar frame's empty list of points.
+        if self.shape == [0] {
+            return visit(Frame::Points(&[]));
+        }
+        let Layout { time, points } = self.layout(request)?;
+        let Self { mut shape, column_major, element, .. } = self;
+        let time = time.unwrap_or_else(|| {
+            let slowest = if column_major { shape.len() } else { 0 };
+            shape.insert(slowest, 1);
+            slowest
+        });
+        let wanted = request.frames(shape[time])?;
+        let mut sides = (0..shape.len()).filter(|&axis| axis != time).map(|axis| shape[axis]);
+        let frame = sides.try_fold(1, |count, side| checked_count([count, side]))?;
+        if frame == 0 && shape[time] > 1 {
+            return Err(Problem::invalid("its frames have no size"));
+        }
+
+        // Frames that lie one after another are read one at a time, and others all at once.
+        let (chunks, within) = if time == if column_major { shape.len() - 1 } else { 0 } {
+            let skipped = (wanted.start as u64).saturating_mul((frame * element.bytes) as u64);
+            io::copy(&mut values.take(skipped), &mut io::sink())?;
+            shape[time] = 1;
+            (wanted.len(), 0..1)
+        } else {
+            (1, wanted)
+        };
+        let length = (frame * element.bytes).saturating_mul(shape[time]);
+        if length > MAX_BYTES {
+            let what = format!("its frames are interleaved, and take over {MAX_BYTES} bytes");
+            return Err(Problem::fixable(what, "save it with time as its slowest axis"));
+        }
+        let shape = || IxDyn(&shape).set_f(column_major);
+        let (mut raw, mut floats) = (vec![0u16; length.div_ceil(2)], Vec::new());
+        for _ in 0..chunks {
+            let bytes = &mut bytemuck::cast_slice_mut(&mut raw)[..length];
+            values.read_exact(bytes)?;
+            if element == Element::U16 && !points && cfg!(target_endian = "little") {
+                let chunk = ArrayViewD::from_shape(shape(), &raw).map_err(Problem::invalid)?;
+                within.clone().try_for_each(|at| visit(Frame::U16(image(chunk.index_axis(Axis(time), at))?)))?;
+                continue;
+            }
+            floats.clear();
+            element.decode(bytes, element.bytes, &mut floats)?;
+            let chunk = ArrayViewD::from_shape(shape(), &floats).map_err(Problem::invalid)?;
+            for frame in within.clone().map(|at| chunk.index_axis(Axis(time), at)) {
+                if points {
+                    let cloud: Vec<_> = frame.rows().into_iter().map(|p| [p[0], p[1], p[2]]).collect();
+                    visit(Frame::Points(&cloud))?;
+                } else {
+                    visit(Frame::F32(image(frame)?))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn layout(&self, request: Request) -> Result<Layout, Problem> {
+        let Self { element, from_matlab, .. } = *self;
+        // MATLAB packs any array of small whole numbers into bytes.
+        if element.bytes == 1 && !from_matlab {
+            return Err(not_depth(8, "data"));
+        }
+        let is_image = |height, width| request.camera.is_some_and(|c| c.size() == [width, height]);
+        let is_point = |columns| COLUMNS.contains(&columns) && element.kind != 'u';
+        let (time, points) = match self.shape[..] {
+            [a, b] => (None, is_point(b) && !is_image(a, b)),
+            // An organised cloud, as one frame of a folder.
+            [a, _, c] if request.wanted.is_none() && a > 1 && is_point(c) => (None, true),
+            [_, b, c] if is_image(b, c) => (Some(0), false),
+            [a, b, 3] if is_image(a, b) && element.kind == 'f' && !from_matlab => (None, true),
+            [a, b, c] if is_image(a, b) || c == 1 && !is_point(b) => (Some(2), false),
+            [_, b, _] if from_matlab && is_point(b) => (Some(2), true),
+            [_, _, c] if from_matlab => {
+                let points = c == 3 && element.kind == 'f' && request.camera.is_none();
+                (Some(if points { 0 } else { 2 }), points)
+            }
+            [_, _, c] => (Some(0), is_point(c)),
+            [_, _, c, _] if from_matlab && is_point(c) && !is_point(self.shape[3]) => (Some(3), true),
+            [_, _, _, d] if is_point(d) => (Some(0), true),
+            _ => {
+                let help = "depth is [frames, height, width], and points are [frames, points, 3]";
+                return Err(Problem::fixable(format!("its shape {:?} is not a clip's", self.shape), help));
+            }
+        };
+        Ok(Layout { time, points })
+    }
+}
+
+fn image<T>(frame: ArrayViewD<'_, T>) -> Result<ndarray::ArrayView2<'_, T>, Problem> {
+    frame.into_dimensionality::<Ix2>().map_err(Problem::invalid)
+}
+
+/// The one array of a file that can be its clip, from each one's name and shape.
+pub fn choose<T>(mut arrays: Vec<(String, Vec<usize>, T)>) -> Result<(Vec<usize>, T), Problem> {
+    let rank = |(name, shape, _): &(String, Vec<usize>, T)| {
+        let long_axes = shape.iter().filter(|&&size| size > 1).count();
+        if USUAL_NAMES.contains(&&**name) { 4 } else { long_axes.min(3) }
+    };
+    let best = arrays.iter().map(rank).max().filter(|&best| best >= 2);
+    arrays.retain(|array| Some(rank(array)) == best);
+    match <[_; 1]>::try_from(arrays) {
+        Ok([(_, shape, only)]) => Ok((shape, only)),
+        Err(none) if none.is_empty() => Err(Problem::invalid("it holds no array of frames")),
+        Err(several) => {
+            let names: Vec<_> = several.into_iter().map(|array| array.0).collect();
+            let what = format!("it holds several arrays of frames: {}", names.join(", "));
+            Err(Problem::fixable(what, "name the clip's array `depth` or `point_clouds`"))
+        }
+    }
+}

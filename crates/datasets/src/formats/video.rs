@@ -1,0 +1,111 @@
+use super::stack::Request;
+use super::{Frame, Visit, bin, mat, npy, pcd, ply, png, tiff};
+use crate::error::At;
+use crate::files::{extension, visible_entries};
+use crate::{Problem, Result};
+use depth2cloud::Camera;
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+const FRAME_KINDS: [&str; 6] = ["png", "tif", "tiff", "ply", "pcd", "npy"];
+const CLIP_KINDS: [&str; 4] = ["mat", "bin", "npy", "npz"];
+
+/// The files of one clip.
+#[derive(Clone, Debug)]
+pub enum Video {
+    File(PathBuf),
+    Folder(Vec<PathBuf>),
+}
+
+impl Video {
+    /// Whether a data set's listing should take this for a clip.
+    pub fn is_clip(path: &Path) -> bool {
+        CLIP_KINDS.contains(&&*extension(path)) || path.is_dir()
+    }
+
+    pub fn is_frame(path: &Path) -> bool {
+        FRAME_KINDS.contains(&&*extension(path))
+    }
+
+    pub fn at(path: &Path) -> Result<Self> {
+        if fs::metadata(path).at(path)?.is_dir() {
+            let frames = Self::frames_in(path)?;
+            let none = || Problem::invalid("the folder holds no PNG, TIFF, PLY, PCD or .npy frames").at(path);
+            (!frames.is_empty()).then_some(Self::Folder(frames)).ok_or_else(none)
+        } else {
+            Ok(Self::File(path.into()))
+        }
+    }
+
+    /// The files of the folder's commonest kind of frame, so that a preview among clouds is none.
+    pub fn frames_in(folder: &Path) -> Result<Vec<PathBuf>> {
+        let mut paths = visible_entries(folder)?;
+        let mut kinds = FRAME_KINDS.map(|kind| (paths.iter().filter(|p| extension(p) == kind).count(), kind));
+        kinds.sort();
+        let [.., (fewer, other), (most, kind)] = kinds;
+        if fewer > 0 && fewer == most {
+            let what = format!("it holds as many .{other} as .{kind} frames");
+            return Err(Problem::fixable(what, "keep each kind in a folder of its own").at(folder));
+        }
+        paths.retain(|path| extension(path) == kind);
+        Ok(paths)
+    }
+
+    /// The files that hold the frames which `wanted` picks from a clip's frames.
+    pub fn files(&self, wanted: &Frames) -> &[PathBuf] {
+        match self {
+            Self::File(file) => std::slice::from_ref(file),
+            Self::Folder(files) => wanted.of(files.len()).map_or(&[], |range| &files[range]),
+        }
+    }
+
+    /// `path` names the whole clip in errors. A `camera` tells which of an array's axes is time.
+    pub fn read(&self, path: &Path, wanted: &Frames, camera: Option<Camera>, visit: Visit) -> Result<()> {
+        match self {
+            Self::File(file) => read_file(file, Request { wanted: Some(*wanted), camera }, visit).at(file),
+            Self::Folder(files) => files[wanted.of(files.len()).at(path)?]
+                .iter()
+                .try_for_each(|file| read_file(file, Request { wanted: None, camera }, visit).at(file)),
+        }
+    }
+}
+
+fn read_file(path: &Path, request: Request, visit: Visit) -> std::result::Result<(), Problem> {
+    let kind = extension(path);
+    if ["png", "ply", "pcd"].contains(&&*kind) {
+        request.frames(1)?;
+    }
+    match &*kind {
+        "bin" => bin::read(path, request, visit),
+        "mat" => mat::read(path, request, visit),
+        "npy" => npy::read(path, request, visit),
+        "npz" => npy::read_zipped(path, request, visit),
+        "tif" | "tiff" => tiff::read(path, request, visit),
+        "png" => png::read(&fs::read(path)?, visit),
+        "pcd" => visit(Frame::Points(&pcd::read(&fs::read(path)?)?)),
+        "ply" => visit(Frame::Points(&ply::read(&fs::read(path)?)?)),
+        _ => Err(Problem::fixable(
+            "not a known kind of clip",
+            "a clip is a .mat, .npy, .npz or .bin file, or a folder of PNG, TIFF, PLY, PCD or .npy frames",
+        )),
+    }
+}
+
+/// A stretch of a recording: frames from `start` up to but not including `end`, counted from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Frames {
+    pub start: usize,
+    pub end: Option<usize>,
+}
+
+impl Frames {
+    pub(super) fn of(&self, frames: usize) -> std::result::Result<Range<usize>, Problem> {
+        let (start, end) = (self.start, self.end.unwrap_or(frames));
+        if start < end && end <= frames {
+            Ok(start..end)
+        } else {
+            Err(Problem::invalid(format!("cannot take frames {start} to {end} of its {frames}")))
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Members of a zip, read in place from any thread.
+
+use super::stack::MAX_BYTES;
+use super::{Visit, png};
+use crate::Problem;
+use flate2::read::DeflateDecoder;
+use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub struct Zip(ZipArchive<FileReader>);
+
+/// Where a file lies in its zip. NTU has millions, so it holds no name.
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    place: ZipArchiveEntryWayfinder,
+    method: CompressionMethod,
+    crc: u32,
+}
+
+/// A clip's PNG frames.
+#[derive(Clone, Debug)]
+pub struct ZippedFrames {
+    pub zip: Arc<Zip>,
+    pub frames: Arc<[Member]>,
+}
+
+impl Zip {
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
+        Ok(Self(ZipArchive::from_file(File::open(path)?, &mut buffer).map_err(unreadable)?))
+    }
+
+    pub fn for_each_member(&self, mut visit: impl FnMut(&str, Member)) -> Result<(), Problem> {
+        let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
+        let mut entries = self.0.entries(&mut buffer);
+        while let Some(entry) = entries.next_entry().map_err(unreadable)? {
+            let member = Member { place: entry.wayfinder(), method: entry.compression_method(), crc: entry.crc32() };
+            visit(&String::from_utf8_lossy(entry.file_path().as_bytes()), member);
+        }
+        Ok(())
+    }
+
+    /// Its checksum is verified once it has been read to the end.
+    pub fn read(&self, member: Member) -> Result<Box<dyn Read + '_>, Problem> {
+        let entry = self.0.get_entry(member.place).map_err(unreadable)?;
+        match member.method {
+            CompressionMethod::STORE => Ok(Box::new(entry.verifying_reader(entry.reader()))),
+            CompressionMethod::DEFLATE => Ok(Box::new(entry.verifying_reader(DeflateDecoder::new(entry.reader())))),
+            other => Err(Problem::fixable(format!("it is compressed by {other:?}"), "unpack it first")),
+        }
+    }
+}
+
+impl Member {
+    /// Its size and checksum, which stand for its content.
+    pub fn signature(&self) -> [u8; 8] {
+        (self.place.uncompressed_size_hint() << 32 | u64::from(self.crc)).to_le_bytes()
+    }
+}
+
+impl ZippedFrames {
+    pub fn read(&self, visit: Visit) -> Result<(), Problem> {
+        let mut bytes = Vec::new();
+        self.frames.iter().try_for_each(|&frame| {
+            bytes.clear();
+            self.zip.read(frame)?.take(MAX_BYTES as u64).read_to_end(&mut bytes)?;
+            png::read(&bytes, visit)
+        })
+    }
+}
+
+fn unreadable(error: rawzip::Error) -> Problem {
+    Problem::invalid(format!("cut short, or not a zip file ({error})"))
+}

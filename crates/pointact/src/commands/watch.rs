@@ -1,0 +1,79 @@
+use crate::arguments::DeviceArgument;
+use crate::scene::SceneArguments;
+use crate::display::Display;
+use crate::output::Output;
+use anyhow::{Context, Result};
+use datasets::{Feed, Problem};
+use models::{Event, Live, LiveOptions, Model};
+use serde_json::json;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct Watch {
+    /// A run folder, a model file, pointmap-lite-msr or pointmap-lite-utd
+    model: PathBuf,
+    /// A clip, a folder that is filling with frames, or - for raw 16-bit frames on stdin
+    source: PathBuf,
+    /// The size of raw frames [default: the camera's]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[usize; 2]>,
+    /// Stop once a folder has had no new frame for this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 5)]
+    wait: u64,
+    /// How far from chance (0) to certainty (1) a score must be to name an action
+    #[arg(long, value_name = "SHARE", default_value_t = LiveOptions::default().confidence, value_parser = share)]
+    confidence: f32,
+    /// A frame with fewer points has nobody in it
+    #[arg(long, value_name = "N", default_value_t = LiveOptions::default().min_points)]
+    min_points: usize,
+    #[command(flatten)]
+    scene: SceneArguments,
+    #[command(flatten)]
+    device: DeviceArgument,
+}
+
+impl Watch {
+    pub fn run(self, output: Output) -> Result<()> {
+        let model = Model::load(&self.model, self.device.select()?)?;
+        let mut feed = match self.source.as_os_str() == "-" {
+            true => Feed::raw(std::io::stdin(), self.size, &self.scene.options())?,
+            false => Feed::open(&self.source, &self.scene.options(), Duration::from_secs(self.wait))?,
+        };
+        let mut live = Live::new(&model, LiveOptions { confidence: self.confidence, min_points: self.min_points });
+        let print = |Event { start, end, what, score }: Event| {
+            let label = what.label();
+            let json = json!({"start": start, "end": end, "label": label, "score": score});
+            output.print(&format!("{start:.2}\t{end:.2}\t{label}\t{score:.3}"), json)
+        };
+
+        let (display, mut stale, mut dropped, mut measured) = (Display::lines_only(), false, 0, false);
+        while let Some(frame) = feed.next_frame()? {
+            if frame.stale && !stale {
+                display.note(&format!("note: at {:.1} s, {}", frame.time, Problem::StaleBackground));
+            }
+            (stale, dropped) = (frame.stale, frame.dropped);
+            // What a stale background leaves is furniture, which must not become an action.
+            let event = if stale { live.skip(frame.time) } else { live.push(frame.time, frame.points)? };
+            if !measured && !stale && !frame.points.is_empty() {
+                display.check_size(clips::longest_side(frame.points), model.trained_on());
+                measured = true;
+            }
+            event.map_or(Ok(()), print)?;
+        }
+        live.finish()?.map_or(Ok(()), print)?;
+        if dropped > 0 {
+            display.note(&format!("note: {dropped} frames were dropped to keep up"));
+        }
+        Ok(())
+    }
+}
+
+fn size(text: &str) -> Result<[usize; 2]> {
+    let (width, height) = text.split_once(['x', 'X', '×']).context("expected a size such as 640x480")?;
+    Ok([width.parse()?, height.parse()?])
+}
+
+fn share(text: &str) -> Result<f32> {
+    Some(text.parse()?).filter(|share| (0.0..=1.0).contains(share)).context("expected a number from 0 to 1")
+}
