@@ -3,7 +3,6 @@
 Run it from the repository's root: python benches/golden.py
 """
 
-import copy
 import json
 from pathlib import Path
 
@@ -16,35 +15,62 @@ from torch.nn import functional
 FOLDER = Path("crates/models/tests/golden")
 LABELS = [0, 2, 1, 2]
 
-POINTMAPNET: Config = {
-    "input": {"frames": 5, "points": 40, "stored_points": 40},
-    "network": {
-        "architecture": "pointmapnet",
-        "maps": "both",
-        "head_width": 10,
-        "encoder": {
-            "grouping": "knn_within",
-            "widths": [16, 12, 20],
-            # At these radii some groups are full and some are padded.
-            "levels": [
-                {"centroids": 16, "radius": 0.4, "neighbours": 6, "widths": [8, 8, 16]},
-                {"centroids": 6, "radius": 0.6, "neighbours": 4, "widths": [16, 12, 18]},
-            ],
-        },
-        "mixer": {"blocks": 1, "inter_frame_width": 7, "intra_frame_width": 9},
-    },
+ENCODER: Config = {
+    "grouping": "knn_within",
+    "widths": [16, 12, 20],
+    # At these radii some groups are full and some are padded.
+    "levels": [
+        {"centroids": 16, "radius": 0.4, "neighbours": 6, "widths": [8, 8, 16]},
+        {"centroids": 6, "radius": 0.6, "neighbours": 4, "widths": [16, 12, 18]},
+    ],
+}
+MIXER = {"blocks": 1, "inter_frame": "mlp", "inter_frame_width": 7, "intra_frame_width": 9}
+FRAMES = {"kind": "frames", "stored_points": 40, "thinning": "random", "focus": 0}
+FRAMES |= {"stillness": False, "duration": False}
+VOXELS = {"size": 0.035, "augment_first": False}
+STREAMS = {"kind": "streams", "threshold": 0.5, "fine": "persistent", "descriptor": True}
+
+
+def config_of(architecture: str, form: Config, **network: object) -> Config:
+    recipe = {"frames": 5, "points": 40, "draws": 1, "scale": "height", "centre": "box"}
+    network = {"architecture": architecture, "head_width": 10} | network
+    return {"input": recipe | {"form": form}, "network": network}
+
+
+def sfcnet(fusion: str) -> Config:
+    form = STREAMS | {"voxels": VOXELS}
+    return config_of("sfcnet", form, fusion=fusion, fusion_width=6, encoder=ENCODER)
+
+
+CONFIGS = {
+    "pointmapnet": config_of("pointmapnet", FRAMES, maps="both", encoder=ENCODER, mixer=MIXER),
+    "pointmapnet-ablated": config_of(
+        "pointmapnet",
+        FRAMES,
+        maps="motion",
+        encoder=ENCODER | {"grouping": "ball_query"},
+        mixer=MIXER | {"blocks": 0},
+    ),
+    "pointmap-lite": config_of(
+        "pointmapnet",
+        FRAMES | {"duration": True},
+        maps="both",
+        head_width=0,
+        encoder=ENCODER | {"levels": [], "widths": [8, 12, 10]},
+        mixer=MIXER | {"blocks": 2, "inter_frame": "convolution"},
+    ),
+    "sfcnet": sfcnet("attention"),
+    "sfcnet-concat": sfcnet("concat"),
+    "3dv": config_of(
+        "3dv",
+        {"kind": "ranks", "appearance_frames": 3, "voxels": VOXELS},
+        motion=ENCODER,
+        appearance=ENCODER | {"widths": [8, 6]},
+    ),
 }
 
 
-def ablated() -> Config:
-    config = copy.deepcopy(POINTMAPNET)
-    config["network"]["maps"] = "motion"
-    config["network"]["mixer"]["blocks"] = 0
-    config["network"]["encoder"]["grouping"] = "ball_query"
-    return config
-
-
-def write(name: str, config: Config, input_shape: list[int]) -> None:
+def write(name: str, config: Config) -> None:
     torch.manual_seed(0)
     model = build(config, max(LABELS) + 1)
     state = {k: v for k, v in model.state_dict().items() if v.is_floating_point()}
@@ -52,7 +78,7 @@ def write(name: str, config: Config, input_shape: list[int]) -> None:
         # Away from their first values, which would hide a swapped or missing one.
         if "norm" in key:
             value.uniform_(0.5, 1.5) if key.endswith("var") else value.uniform_(-0.5, 1.5)
-    clips = torch.rand(len(LABELS), *input_shape) - 0.5
+    clips = torch.rand(len(LABELS), *model.input_shape) - 0.5
     tensors: dict[str, Tensor] = {f"before.{k}": v.clone() for k, v in state.items()}
     tensors |= {"clips": clips, "labels": torch.tensor(LABELS)}
 
@@ -69,5 +95,5 @@ def write(name: str, config: Config, input_shape: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    write("pointmapnet", POINTMAPNET, [5, 40, 3])
-    write("pointmapnet-ablated", ablated(), [5, 40, 3])
+    for name, config in CONFIGS.items():
+        write(name, config)

@@ -37,7 +37,7 @@ def farthest_points(points: Tensor, count: int) -> Tensor:
 
 def centroids(points: Tensor, encoder: Config) -> list[Tensor]:
     """Each level's centroids, sampled from those of the level before."""
-    found = [points]
+    found = [points[..., :3]]
     for level in encoder["levels"]:
         found.append(pick(found[-1], farthest_points(found[-1], level["centroids"])))
     return found[1:]
@@ -107,15 +107,28 @@ class Mlp(nn.Module):
 
 
 class MixerBlock(nn.Module):
-    def __init__(self, config: Config, frames: int, channels: int) -> None:
+    def __init__(self, config: Config, number: int, frames: int, channels: int) -> None:
         super().__init__()
+        self.dilation = 2**number
         self.inter_norm = nn.LayerNorm(channels)
-        self.inter_frame = Mlp(frames, config["inter_frame_width"])
+        self.inter_frame = (
+            Mlp(frames, config["inter_frame_width"])
+            if config["inter_frame"] == "mlp"
+            else nn.Linear(3 * channels, channels)
+        )
         self.intra_norm = nn.LayerNorm(channels)
         self.intra_frame = Mlp(channels, config["intra_frame_width"])
 
+    def across_frames(self, channels_first: Tensor) -> Tensor:
+        if isinstance(self.inter_frame, Mlp):
+            mixed: Tensor = self.inter_frame(channels_first)
+            return mixed
+        kernel, step = self.inter_frame.weight.unflatten(1, (3, -1)).mT, self.dilation
+        bias = self.inter_frame.bias
+        return functional.gelu(functional.conv1d(channels_first, kernel, bias, 1, step, step))
+
     def forward(self, sequence: Tensor) -> Tensor:
-        sequence = sequence + self.inter_frame(self.inter_norm(sequence).mT).mT
+        sequence = sequence + self.across_frames(self.inter_norm(sequence).mT).mT
         mixed: Tensor = sequence + self.intra_frame(self.intra_norm(sequence))
         return mixed
 
@@ -123,18 +136,19 @@ class MixerBlock(nn.Module):
 class Mixer(nn.Module):
     def __init__(self, config: Config, frames: int, channels: int) -> None:
         super().__init__()
-        blocks = (MixerBlock(config, frames, channels) for _ in range(config["blocks"]))
+        blocks = (MixerBlock(config, n, frames, channels) for n in range(config["blocks"]))
         self.blocks = nn.Sequential(*blocks)
 
 
 class Head(nn.Module):
     def __init__(self, inputs: int, width: int, classes: int) -> None:
         super().__init__()
-        self.hidden = Dense(inputs, width)
-        self.output = nn.Linear(width, classes)
+        self.hidden = Dense(inputs, width) if width else nn.Identity()
+        self.norm = nn.Identity() if width else nn.BatchNorm1d(inputs)
+        self.output = nn.Linear(width or inputs, classes)
 
     def forward(self, features: Tensor) -> Tensor:
-        scores: Tensor = self.output(self.hidden(features))
+        scores: Tensor = self.output(self.norm(self.hidden(features)))
         return scores
 
 
@@ -143,8 +157,9 @@ class PointMapNet(nn.Module):
         super().__init__()
         network, frames = config["network"], config["input"]["frames"]
         channels = network["encoder"]["widths"][-1]
-        self.input_shape = [frames, config["input"]["points"], 3]
-        self.encoder = Encoder(network["encoder"], 0)
+        features = sum(config["input"]["form"][key] for key in ("stillness", "duration"))
+        self.input_shape = [frames, config["input"]["points"], 3 + features]
+        self.encoder = Encoder(network["encoder"], features)
         self.maps = network["maps"]
         if self.maps != "motion":
             self.appearance = Mixer(network["mixer"], frames, channels)
@@ -157,7 +172,7 @@ class PointMapNet(nn.Module):
         return centroids(clips.flatten(0, 1), self.encoder.config)
 
     def forward(self, clips: Tensor, centres: list[Tensor]) -> Tensor:
-        """`clips` is `[batch, frames, points, 3]`."""
+        """`clips` is `[batch, frames, points, channels]`."""
         actions = self.encoder(clips.flatten(0, 1), centres).unflatten(0, clips.shape[:2])
         maps = []
         if self.maps != "motion":
@@ -168,5 +183,74 @@ class PointMapNet(nn.Module):
         return scores
 
 
-def build(config: Config, classes: int) -> PointMapNet:
-    return PointMapNet(config, classes)
+class Stream(nn.Module):
+    def __init__(self, network: Config, features: int) -> None:
+        super().__init__()
+        width = network["fusion_width"]
+        self.encoder = Encoder(network["encoder"], features)
+        self.project = nn.Linear(network["encoder"]["widths"][-1], width)
+        if network["fusion"] == "attention":
+            self.score = nn.ModuleList(nn.Linear(width, width) for _ in range(2))
+
+    def forward(self, cloud: Tensor, centres: list[Tensor]) -> Tensor:
+        projected: Tensor = self.project(self.encoder(cloud, centres))
+        return projected
+
+    def attention(self, projected: Tensor) -> Tensor:
+        scores: Tensor = self.score[1](functional.relu(self.score[0](projected)))
+        return scores
+
+
+class SfcNet(nn.Module):
+    """With both streams."""
+
+    def __init__(self, config: Config, classes: int) -> None:
+        super().__init__()
+        network, features = config["network"], 3 * config["input"]["form"]["descriptor"]
+        self.input_shape = [2, config["input"]["points"], 3 + features]
+        self.fusion, width = network["fusion"], network["encoder"]["widths"][-1]
+        self.fine, self.coarse = Stream(network, features), Stream(network, features)
+        self.restore = nn.Linear(network["fusion_width"] * (1 + (self.fusion == "concat")), width)
+        self.head = Head(width, network["head_width"], classes)
+
+    def centroids(self, clips: Tensor) -> list[Tensor]:
+        return centroids(clips.flatten(0, 1), self.fine.encoder.config)
+
+    def forward(self, clips: Tensor, centres: list[Tensor]) -> Tensor:
+        fine = self.fine(clips[:, 0], [level[0::2] for level in centres])
+        coarse = self.coarse(clips[:, 1], [level[1::2] for level in centres])
+        if self.fusion == "attention":
+            share = torch.sigmoid(self.fine.attention(fine) - self.coarse.attention(coarse))
+            fused = share * fine + (1 - share) * coarse
+        else:
+            fused = {"add": fine + coarse, "concat": torch.cat([fine, coarse], 1)}[self.fusion]
+        scores: Tensor = self.head(self.restore(fused))
+        return scores
+
+
+class ThreeDv(nn.Module):
+    def __init__(self, config: Config, classes: int) -> None:
+        super().__init__()
+        network, frames = config["network"], config["input"]["form"]["appearance_frames"]
+        self.input_shape = [1 + frames, config["input"]["points"], 8]
+        self.motion, self.appearance = Encoder(network["motion"], 5), Encoder(network["appearance"], 0)
+        width = network["motion"]["widths"][-1] + frames * network["appearance"]["widths"][-1]
+        self.head = Head(width, network["head_width"], classes)
+
+    def centroids(self, clips: Tensor) -> list[Tensor]:
+        frames = centroids(clips[:, 1:].flatten(0, 1), self.appearance.config)
+        return centroids(clips[:, 0], self.motion.config) + frames
+
+    def forward(self, clips: Tensor, centres: list[Tensor]) -> Tensor:
+        levels = len(self.motion.levels)
+        motion = self.motion(clips[:, 0], centres[:levels])
+        frames = self.appearance(clips[:, 1:, :, :3].flatten(0, 1), centres[levels:])
+        scores: Tensor = self.head(torch.cat([motion, frames.view(len(clips), -1)], 1))
+        return scores
+
+
+def build(config: Config, classes: int) -> PointMapNet | SfcNet | ThreeDv:
+    architecture = config["network"]["architecture"]
+    if architecture == "pointmapnet":
+        return PointMapNet(config, classes)
+    return SfcNet(config, classes) if architecture == "sfcnet" else ThreeDv(config, classes)

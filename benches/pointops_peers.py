@@ -6,8 +6,6 @@ trees' neighbour searches stand in for their ball queries too, since they have n
 
 import argparse
 import os
-import subprocess
-import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -19,7 +17,7 @@ import numpy as np
 import torch
 
 from clouds import RNG, Points, bodies, cube, lattice, scan
-from timing import median_ms
+from timing import median_ms, time_in_rust
 
 THREADS = len(os.sched_getaffinity(0))
 POOL = ThreadPoolExecutor(THREADS)
@@ -132,26 +130,15 @@ def search_peers(work: Work, queries: Points, device: str) -> Peers:
         tree = cKDTree(cloud, balanced_tree=False, compact_nodes=False)
         return tree.query(near, k, distance_upper_bound=bound, workers=workers)
 
-    def nanoflann(leaf: int) -> object:
-        if len(points) > 1:
-            return pynanoflann.batched_kneighbors(work.points, queries, k, "l2", leaf, THREADS)
+    # Its own batched call crashes on some sizes, so the clouds go to threads here.
+    def nanoflann(leaf: int, cloud: Points, near: Points) -> object:
         tree = pynanoflann.KDTree(k, leaf_size=leaf)
-        tree.fit(work.points[0])
-        return tree.kneighbors(queries[0], n_jobs=THREADS)
+        tree.fit(cloud)
+        return tree.kneighbors(near, n_jobs=THREADS)
 
     yield "SciPy", partial(each_cloud, scipy, work.points, queries)
     for leaf in (16, 48):
-        yield "nanoflann", partial(nanoflann, leaf)
-
-
-def time_ours(work: Work, queries: Points, interface: str) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        work.points.tofile(f"{folder}/points.f32")
-        queries.tofile(f"{folder}/queries.f32")
-        flags = {"operation": work.operation, "folder": folder, "clouds": len(work.points)}
-        flags |= {"count": work.count, "radius": work.radius, "interface": interface}
-        command = ["pointops_timer", *(f"--{name}={value}" for name, value in flags.items())]
-        return float(subprocess.check_output(command))
+        yield "nanoflann", partial(each_cloud, partial(nanoflann, leaf), work.points, queries)
 
 
 def time_peer(call: Callable[[], object], device: str) -> float:
@@ -180,7 +167,8 @@ def main() -> None:
             continue
         chosen = RNG.permutation(work.points.shape[1])[: work.queries]
         queries = np.ascontiguousarray(work.points[:, chosen])
-        ours = [time_ours(work, queries, interface) for interface in interfaces]
+        flags = {"operation": work.operation, "count": work.count, "radius": work.radius}
+        ours = [time_in_rust(work.points, queries, interface=i, **flags) for i in interfaces]
         peers = (
             sampling_peers(work, options.device)
             if work.operation == "fps"

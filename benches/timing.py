@@ -1,8 +1,12 @@
-"""One rule for timing peers."""
+"""One rule for timing peers, and the crates beside them."""
 
 import statistics
+import subprocess
+import tempfile
 import time
 from collections.abc import Callable
+
+from clouds import Points
 
 
 def median_ms(call: Callable[[], object], rounds: int = 3, seconds: float = 0.3) -> float:
@@ -14,3 +18,13 @@ def median_ms(call: Callable[[], object], rounds: int = 3, seconds: float = 0.3)
         call()
         times.append(time.perf_counter() - start)
     return 1e3 * statistics.median(times)
+
+
+def time_in_rust(points: Points, queries: Points, **flags: object) -> float:
+    """The milliseconds that timer.rs takes for the same clouds."""
+    with tempfile.TemporaryDirectory() as folder:
+        points.tofile(f"{folder}/points.f32")
+        queries.tofile(f"{folder}/queries.f32")
+        flags |= {"folder": folder, "clouds": len(points)}
+        command = ["pointact_timer", *(f"--{name}={value}" for name, value in flags.items())]
+        return float(subprocess.check_output(command))

@@ -62,7 +62,8 @@ impl Augmentation {
         Variation {
             timeline: Timeline { start, end, power: f64::from(up_to(self.time_warp, rng)).exp() },
             pace: up_to(self.pace, rng).exp(),
-            linear: Matrix3::from_diagonal(&scales) * Rotation3::from_euler_angles(pitch, yaw, roll),
+            linear: Matrix3::from_diagonal(&scales)
+                * Rotation3::from_euler_angles(pitch, yaw, roll),
             shift: noise(self.shift, rng),
             reach: noise(self.reach, rng),
             jitter: self.jitter,

@@ -43,10 +43,15 @@ impl PreparedClip {
         };
         let Self { fingerprint, seconds, corner, extent, .. } = *self;
         let (magic, version, frames) = (MAGIC, VERSION, self.frames.len() as u32);
-        let header = Header { magic, version, frames, fingerprint, storage, seconds, corner, extent };
+        let header =
+            Header { magic, version, frames, fingerprint, storage, seconds, corner, extent };
         let mut bytes = bytes_of(&header).to_vec();
         for PackedFrame { low, step, codes, stillness } in &self.frames {
-            bytes.extend(bytes_of(&FrameHeader { points: codes.len() as u32, low: *low, step: *step }));
+            bytes.extend(bytes_of(&FrameHeader {
+                points: codes.len() as u32,
+                low: *low,
+                step: *step,
+            }));
             bytes.extend_from_slice(cast_slice(codes));
             bytes.extend_from_slice(stillness);
         }
@@ -71,8 +76,10 @@ impl PreparedClip {
 }
 
 fn decode(header: Header, mut rest: &[u8]) -> Option<PreparedClip> {
-    let Header { fingerprint, seconds, corner, extent, storage: [kind, amount, still], .. } = header;
-    let points = |thinning| Storage::Points { count: amount as usize, thinning, stillness: still != 0 };
+    let Header { fingerprint, seconds, corner, extent, storage: [kind, amount, still], .. } =
+        header;
+    let points =
+        |thinning| Storage::Points { count: amount as usize, thinning, stillness: still != 0 };
     let storage = match kind {
         0 => points(Thinning::Random),
         1 => points(Thinning::Farthest),

@@ -99,7 +99,10 @@ impl Storage {
         let hash = xxh3_64(bytemuck::cast_slice(frame));
         let random = |count: usize| -> Vec<Point> {
             let rng = &mut ChaCha8Rng::seed_from_u64(hash);
-            index::sample(rng, frame.len(), count.min(frame.len())).iter().map(|i| frame[i]).collect()
+            index::sample(rng, frame.len(), count.min(frame.len()))
+                .iter()
+                .map(|i| frame[i])
+                .collect()
         };
         let points = match *self {
             Self::Points { count, thinning: Thinning::Random, .. } => random(count),
@@ -139,17 +142,20 @@ impl Storage {
             Self::Points { stillness: true, .. } => stillness(&frames, &extent)?,
             _ => vec![Vec::new(); frames.len()],
         };
-        let frames = frames.into_iter().zip(stillness).map(|(f, s)| PackedFrame::new(f, s)).collect();
+        let frames =
+            frames.into_iter().zip(stillness).map(|(f, s)| PackedFrame::new(f, s)).collect();
         Ok(PreparedClip { storage: *self, frames, extent, corner, seconds, fingerprint })
     }
 }
 
 fn cube_centres(frames: &[&[Point]], size: f32) -> Result<(Point, Vec<Vec<Point>>)> {
-    let corners = frames.iter().map(|frame| Ok(Grid::from_corner(frame, size)?.origin()));
-    let grid = Grid::from_corner(&corners.collect::<Result<Vec<_>>>()?, size)?;
-    let occupancy = Occupancy::of(grid, frames)?;
+    let occupancy = Occupancy::from_corner(frames, size)?;
+    let grid = occupancy.grid();
     let centre = |&voxel: &u32| grid.centre(occupancy.cells()[voxel as usize]);
-    Ok((grid.origin(), occupancy.frames().map(|frame| frame.iter().map(centre).collect()).collect()))
+    Ok((
+        grid.origin(),
+        occupancy.frames().map(|frame| frame.iter().map(centre).collect()).collect(),
+    ))
 }
 
 /// For each point, the share of the frames that have a point in its cube.
@@ -158,7 +164,10 @@ fn stillness(frames: &[&[Point]], extent: &Extent) -> Result<Vec<Vec<u8>>> {
     let occupancy = Occupancy::of(Grid::new(extent.origin(crate::Centre::Median), size)?, frames)?;
     let shares: Vec<_> = occupancy.intervals().iter().map(|i| (255.0 * i.share()) as u8).collect();
     let share = |voxel: Option<u32>| voxel.map_or(0, |voxel| shares[voxel as usize]);
-    frames.iter().map(|frame| Ok(occupancy.locate(frame)?.into_iter().map(share).collect())).collect()
+    frames
+        .iter()
+        .map(|frame| Ok(occupancy.locate(frame)?.into_iter().map(share).collect()))
+        .collect()
 }
 
 impl fmt::Display for Storage {

@@ -20,9 +20,12 @@ impl Converter {
         if let Frame::Points(points) = frame {
             let unit = scene.cloud_unit.unwrap_or(1.0);
             // Organised and padded clouds mark "no reading" with NaN, or with the sensor's own place.
-            let is_reading = |p: &&Point| p.iter().all(|value| value.is_finite()) && **p != [0.0; 3];
+            let is_reading =
+                |p: &&Point| p.iter().all(|value| value.is_finite()) && **p != [0.0; 3];
             cloud.clear();
-            cloud.extend(points.iter().filter(is_reading).map(|point| point.map(|value| value * unit)));
+            cloud.extend(
+                points.iter().filter(is_reading).map(|point| point.map(|value| value * unit)),
+            );
             scene.room.crop(cloud)?;
             return Ok(cloud);
         }

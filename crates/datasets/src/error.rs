@@ -13,7 +13,9 @@ pub enum Error {
     File { path: PathBuf, problem: Problem },
     #[error("unknown split `{name}`\n  help: this data set has {}", known.join(", "))]
     UnknownSplit { name: String, known: Vec<&'static str> },
-    #[error("there is no fold {number} of {folds}: these training clips give from 2 to {most} folds")]
+    #[error(
+        "there is no fold {number} of {folds}: these training clips give from 2 to {most} folds"
+    )]
     Fold { number: usize, folds: usize, most: usize },
     #[error(transparent)]
     Camera(#[from] depth2cloud::Error),
@@ -38,7 +40,9 @@ pub enum Problem {
     Invalid(String),
     #[error("{what}\n  help: {help}")]
     Fixable { what: String, help: String },
-    #[error("the room does not match its background: the camera or furniture has moved\n  help: record the empty room again, for --background")]
+    #[error(
+        "the room does not match its background: the camera or furniture has moved\n  help: record the empty room again, for --background"
+    )]
     StaleBackground,
     #[error(transparent)]
     Camera(#[from] depth2cloud::Error),

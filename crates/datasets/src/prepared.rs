@@ -60,13 +60,21 @@ impl PreparedSet {
         }
         let mut root = dataset.entries.first().map_or("".as_ref(), |entry| entry.source.path());
         for entry in &dataset.entries {
-            let holds = |folder: &&Path| entry.source.path().parent().is_some_and(|p| p.starts_with(folder));
+            let holds = |folder: &&Path| {
+                entry.source.path().parent().is_some_and(|p| p.starts_with(folder))
+            };
             root = root.ancestors().find(holds).unwrap_or("".as_ref());
         }
         let listed = |(entry, clip): (&Entry, &Stored)| {
             let Entry { source, label, subject, part } = entry.clone();
             let path = source.path().strip_prefix(root).unwrap_or(source.path());
-            Ok(Listed { clip: path.to_string_lossy().as_ref().into(), file: self.store(clip)?, label, subject, part })
+            Ok(Listed {
+                clip: path.to_string_lossy().as_ref().into(),
+                file: self.store(clip)?,
+                label,
+                subject,
+                part,
+            })
         };
         let index = Index {
             format_version: VERSION,
@@ -77,7 +85,8 @@ impl PreparedSet {
         let path = self.folder.join(INDEX);
         let json = serde_json::to_vec(&index).map_err(Problem::invalid).at(&path)?;
         if fs::read(&path).is_ok_and(|earlier| earlier != json) {
-            return Err(Problem::fixable("it holds another prepared set", "name a new folder").at(&self.folder));
+            return Err(Problem::fixable("it holds another prepared set", "name a new folder")
+                .at(&self.folder));
         }
         write_whole(&path, &json).at(&path)
     }
@@ -106,7 +115,8 @@ pub fn list(folder: &Path, options: &SceneOptions) -> Result<Dataset> {
     struct Versioned {
         format_version: u32,
     }
-    let Versioned { format_version } = serde_json::from_str(&text).map_err(Problem::invalid).at(&path)?;
+    let Versioned { format_version } =
+        serde_json::from_str(&text).map_err(Problem::invalid).at(&path)?;
     if format_version > VERSION {
         return Err(clips::Error::Newer(format_version)).at(&path);
     }
@@ -116,5 +126,9 @@ pub fn list(folder: &Path, options: &SceneOptions) -> Result<Dataset> {
         Entry { source: Source::prepared(clip, file), label, subject, part }
     };
     let benchmark = index.benchmark.as_deref().and_then(Benchmark::named);
-    Ok(Dataset { name: index.name, benchmark, entries: index.clips.into_iter().map(entry).collect() })
+    Ok(Dataset {
+        name: index.name,
+        benchmark,
+        entries: index.clips.into_iter().map(entry).collect(),
+    })
 }

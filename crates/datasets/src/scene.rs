@@ -71,7 +71,9 @@ impl Description {
             let name = table.remove("name").map(toml::Value::try_into).transpose()?;
             Ok(Self { name, scene: table.try_into()? })
         };
-        read(read_text(&path)?).map_err(|error| Problem::invalid(error.to_string().trim_end())).at(&path)
+        read(read_text(&path)?)
+            .map_err(|error| Problem::invalid(error.to_string().trim_end()))
+            .at(&path)
     }
 }
 
@@ -101,7 +103,8 @@ impl Scene {
 
     /// Paths in `own` start from `folder`.
     fn of(given: &SceneOptions, own: SceneOptions, folder: &Path) -> Result<Self> {
-        let mut scene = Self::default().or(given.camera.as_deref(), given.depth_unit, "".as_ref())?;
+        let mut scene =
+            Self::default().or(given.camera.as_deref(), given.depth_unit, "".as_ref())?;
         if scene.camera.is_none() || scene.unit.is_none() {
             scene = scene.or(own.camera.as_deref(), own.depth_unit, folder)?;
         }
@@ -125,7 +128,8 @@ impl Scene {
             bodies: given.bodies.or(own.bodies),
         };
         scene.room.validate()?;
-        scene.background_path = given.background.clone().or(own.background.map(|path| folder.join(path)));
+        scene.background_path =
+            given.background.clone().or(own.background.map(|path| folder.join(path)));
         if let Some(path) = &scene.background_path {
             scene.room.background = Some(Arc::new(scene.learn_background(path)?.finish()));
         }
@@ -137,7 +141,8 @@ impl Scene {
         let clip = std::path::absolute(clip).at(clip)?;
         // Three levels up is `DIR/<label>/<clip>/<frame>`. Beyond, only a table can claim a clip.
         let levels = if Video::is_frame(&clip) { 3 } else { 2 };
-        let has_table = |folder| visible_entries(folder).is_ok_and(|all| all.iter().any(|p| is_table(p)));
+        let has_table =
+            |folder| visible_entries(folder).is_ok_and(|all| all.iter().any(|p| is_table(p)));
         let describes = |&(level, folder): &(usize, _)| {
             [DESCRIPTION, CAMERA].iter().any(|file| Path::join(folder, file).exists())
                 && (level <= levels || has_table(folder))
@@ -148,7 +153,8 @@ impl Scene {
 
     /// This scene, with its gaps filled from a benchmark's name if the clip or frame has one.
     pub fn for_clip(&self, clip: &Path) -> Result<Self> {
-        let Some(ClipName { benchmark, .. }) = clip.ancestors().take(2).find_map(ClipName::of) else {
+        let Some(ClipName { benchmark, .. }) = clip.ancestors().take(2).find_map(ClipName::of)
+        else {
             return Ok(self.clone());
         };
         let scene = self.clone().or(Some(benchmark.camera.as_ref()), None, "".as_ref())?;
@@ -169,7 +175,9 @@ impl Scene {
             )),
             (_, None) => Err(Problem::fixable(
                 "its depth unit is not known",
-                format!("give --depth-unit (0.001 for millimetres), or `depth_unit` in {DESCRIPTION}"),
+                format!(
+                    "give --depth-unit (0.001 for millimetres), or `depth_unit` in {DESCRIPTION}"
+                ),
             )),
         }
     }

@@ -55,7 +55,11 @@ impl Source {
     pub fn open(path: impl AsRef<Path>, options: &SceneOptions) -> Result<Self> {
         let path = path.as_ref();
         fs::metadata(path).at(path)?;
-        Ok(Self::recorded(path.to_owned(), Frames::default(), &Arc::new(Scene::around(path, options)?)))
+        Ok(Self::recorded(
+            path.to_owned(),
+            Frames::default(),
+            &Arc::new(Scene::around(path, options)?),
+        ))
     }
 
     pub(crate) fn recorded(path: PathBuf, frames: Frames, scene: &Arc<Scene>) -> Self {
@@ -86,14 +90,20 @@ impl Source {
     ) -> Result<()> {
         let (camera, visit): (_, Visit) = (self.scene()?.camera, &mut visit);
         match &self.content {
-            Content::Recorded(frames) => Video::at(&self.path)?.read(&self.path, frames, camera, visit),
+            Content::Recorded(frames) => {
+                Video::at(&self.path)?.read(&self.path, frames, camera, visit)
+            }
             Content::Zipped(frames) => frames.read(visit).at(&self.path),
             Content::Synthetic(performance) => {
                 let camera = self.scene.unprojector().at(&self.path)?.camera();
                 let mut frames = performance.render(camera);
-                frames.try_for_each(|frame| visit(Frame::of_rows(&frame, camera.size())?)).at(&self.path)
+                frames
+                    .try_for_each(|frame| visit(Frame::of_rows(&frame, camera.size())?))
+                    .at(&self.path)
             }
-            Content::Prepared(file) => Err(Problem::invalid("a prepared clip has no frames").at(file)),
+            Content::Prepared(file) => {
+                Err(Problem::invalid("a prepared clip has no frames").at(file))
+            }
         }
     }
 
@@ -108,9 +118,13 @@ impl Source {
         if let Some(file) = self.prepared_file() {
             let clip = PreparedClip::from_bytes(&fs::read(file).at(file)?).at(file)?;
             let (found, expected) = (clip.storage(), storage);
-            return (found == expected).then_some(clip).ok_or(clips::Error::OtherStorage { found, expected }).at(file);
+            return (found == expected)
+                .then_some(clip)
+                .ok_or(clips::Error::OtherStorage { found, expected })
+                .at(file);
         }
-        let frames = self.collect(|frame| Ok(storage.thin(frame).map(|thin| (thin.points().len(), thin))?))?;
+        let frames = self
+            .collect(|frame| Ok(storage.thin(frame).map(|thin| (thin.points().len(), thin))?))?;
         let seen = frames.iter().filter(|frame| !frame.points().is_empty()).count();
         storage.assemble(&frames, seen as f32 / self.scene()?.fps()).at(&self.path)
     }
@@ -125,12 +139,15 @@ impl Source {
         self.for_each_stored_frame(|frame| {
             let points = whole.convert(frame)?;
             let kept = cut.as_mut().map_or(Ok(points), |cut| cut.convert(frame))?;
-            summary.metres = summary.metres.or_else(|| (!kept.is_empty()).then(|| clips::longest_side(kept)));
+            summary.metres =
+                summary.metres.or_else(|| (!kept.is_empty()).then(|| clips::longest_side(kept)));
             summary.frames += 1;
             summary.empty_frames += usize::from(kept.is_empty());
             summary.points += points.len();
             summary.foreground += kept.len();
-            sum = points.iter().fold(sum, |sum, p| [0, 1, 2].map(|axis| sum[axis] + f64::from(p[axis])));
+            sum = points
+                .iter()
+                .fold(sum, |sum, p| [0, 1, 2].map(|axis| sum[axis] + f64::from(p[axis])));
             Ok(())
         })?;
         summary.mean = (summary.points > 0).then(|| sum.map(|sum| sum / summary.points as f64));
@@ -141,8 +158,12 @@ impl Source {
     pub fn depth_maps(&self) -> Result<DepthMaps> {
         let mut maps = None;
         self.for_each_stored_frame(|frame| match frame {
-            Frame::U16(depth) => Ok(maps.get_or_insert_with(|| DepthMaps::new(depth)).push(depth)?),
-            Frame::F32(depth) => Ok(maps.get_or_insert_with(|| DepthMaps::new(depth)).push(depth)?),
+            Frame::U16(depth) => {
+                Ok(maps.get_or_insert_with(|| DepthMaps::new(depth)).push(depth)?)
+            }
+            Frame::F32(depth) => {
+                Ok(maps.get_or_insert_with(|| DepthMaps::new(depth)).push(depth)?)
+            }
             Frame::Points(_) => Err(Problem::invalid("depth maps need depth frames, not points")),
         })?;
         maps.ok_or_else(|| Problem::invalid("it has no frames").at(&self.path))
@@ -151,7 +172,8 @@ impl Source {
     /// Whether a file at `path` is this clip, or would be one of its frames.
     pub fn holds(&self, path: &Path) -> bool {
         let own = self.path.canonicalize().ok();
-        let folder = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+        let folder =
+            std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
         own.is_some() && (path.canonicalize().ok() == own || Video::is_frame(path) && folder == own)
     }
 
@@ -176,7 +198,9 @@ impl Source {
                     hasher.update(&length.to_le_bytes());
                 }
             }
-            Content::Zipped(zipped) => zipped.frames.iter().for_each(|f| hasher.update(&f.signature())),
+            Content::Zipped(zipped) => {
+                zipped.frames.iter().for_each(|f| hasher.update(&f.signature()))
+            }
             Content::Synthetic(_) | Content::Prepared(_) => return Ok(None),
         }
         Ok(Some(hasher.digest128()))
@@ -195,10 +219,17 @@ impl Source {
             (held, stale) = (held + points, stale + usize::from(converter.is_stale()));
             if frames.len() > MAX_FRAMES || held > MAX_POINTS {
                 let what = format!("a clip may have {MAX_FRAMES} frames and {MAX_POINTS} points");
-                return Err(Problem::fixable(what, "cut it with `start` and `end`, or cut out the room"));
+                return Err(Problem::fixable(
+                    what,
+                    "cut it with `start` and `end`, or cut out the room",
+                ));
             }
             Ok(())
         })?;
-        if 2 * stale > frames.len() { Err(Problem::StaleBackground.at(&self.path)) } else { Ok(frames) }
+        if 2 * stale > frames.len() {
+            Err(Problem::StaleBackground.at(&self.path))
+        } else {
+            Ok(frames)
+        }
     }
 }

@@ -31,25 +31,39 @@ impl Split {
         if !(2..=most).contains(&folds) || !(1..=folds).contains(&number) {
             return Err(Error::Fold { number, folds, most });
         }
-        let subject = |entry: &Entry| subjects.iter().position(|s| Some(s) == entry.subject.as_ref());
+        let subject =
+            |entry: &Entry| subjects.iter().position(|s| Some(s) == entry.subject.as_ref());
         let places: Vec<_> = match subjects.len() {
             0 | 1 => places_in_class(&self.train),
             _ => self.train.iter().map(|entry| subject(entry).unwrap_or(0)).collect(),
         };
         let those = |left_out: bool| {
             let entries = self.train.iter().zip(&places);
-            entries.filter(|(_, at)| (*at % folds + 1 == number) == left_out).map(|e| e.0.clone()).collect()
+            entries
+                .filter(|(_, at)| (*at % folds + 1 == number) == left_out)
+                .map(|e| e.0.clone())
+                .collect()
         };
         let name = format!("{}, fold {number} of {folds}", self.name);
         let dataset = self.dataset.clone();
-        Ok(Self { dataset, name, train: those(false), validation: Vec::new(), test: those(true), missing: 0 })
+        Ok(Self {
+            dataset,
+            name,
+            train: those(false),
+            validation: Vec::new(),
+            test: those(true),
+            missing: 0,
+        })
     }
 }
 
 /// How many entries of its own class come before each one.
 fn places_in_class(entries: &[Entry]) -> Vec<usize> {
     let mut seen = HashMap::new();
-    entries.iter().map(|e| *seen.entry(&e.label).and_modify(|count| *count += 1).or_insert(0)).collect()
+    entries
+        .iter()
+        .map(|e| *seen.entry(&e.label).and_modify(|count| *count += 1).or_insert(0))
+        .collect()
 }
 
 impl Dataset {
@@ -60,11 +74,22 @@ impl Dataset {
     /// every clip and `none` trains on every clip.
     pub fn splits(&self) -> Vec<&'static str> {
         if let Some(benchmark) = self.benchmark {
-            return benchmark.protocols.iter().map(|protocol| protocol.name).chain(["all", "none"]).collect();
+            return benchmark
+                .protocols
+                .iter()
+                .map(|protocol| protocol.name)
+                .chain(["all", "none"])
+                .collect();
         }
         let given = self.entries.iter().all(|entry| entry.part.is_some());
         let subjects = Entry::subjects(&self.entries).len() > 1;
-        let offered = [("given", given), ("subjects", subjects), ("clips", true), ("all", true), ("none", true)];
+        let offered = [
+            ("given", given),
+            ("subjects", subjects),
+            ("clips", true),
+            ("all", true),
+            ("none", true),
+        ];
         offered.into_iter().filter(|split| split.1).map(|split| split.0).collect()
     }
 
@@ -78,16 +103,20 @@ impl Dataset {
         let protocols = self.benchmark.map_or(&[][..], |benchmark| benchmark.protocols);
         let (parts, missing) = match protocols.iter().find(|protocol| protocol.name == name) {
             Some(protocol) => {
-                let names: Vec<_> = self.entries.iter().map(|e| ClipName::of(e.source.path())).collect();
-                let parts: Vec<_> = names.iter().map(|name| (protocol.part)(name.as_ref()?)).collect();
+                let names: Vec<_> =
+                    self.entries.iter().map(|e| ClipName::of(e.source.path())).collect();
+                let parts: Vec<_> =
+                    names.iter().map(|name| (protocol.part)(name.as_ref()?)).collect();
                 let last_setup = names.iter().flatten().map(|name| name.setup).max().unwrap_or(0);
-                let missing = (protocol.clips)(last_setup).saturating_sub(parts.iter().flatten().count());
+                let missing =
+                    (protocol.clips)(last_setup).saturating_sub(parts.iter().flatten().count());
                 (parts, missing)
             }
             None => (self.own_parts(name).into_iter().map(Some).collect(), 0),
         };
         let those_for = |wanted: Part| {
-            let entries = self.entries.iter().zip(&parts).filter(|(_, part)| **part == Some(wanted));
+            let entries =
+                self.entries.iter().zip(&parts).filter(|(_, part)| **part == Some(wanted));
             entries.map(|(entry, _)| entry.clone()).collect()
         };
         Ok(Split {
@@ -106,7 +135,8 @@ impl Dataset {
             "subjects" => self.hold_out_subjects(),
             "clips" => {
                 // The second of every four, so that a class always keeps a clip to train on.
-                let part = |place| if place % HELD_OUT_EVERY == 1 { Part::Test } else { Part::Train };
+                let part =
+                    |place| if place % HELD_OUT_EVERY == 1 { Part::Test } else { Part::Train };
                 places_in_class(&self.entries).into_iter().map(part).collect()
             }
             "none" => vec![Part::Train; self.entries.len()],

@@ -64,6 +64,17 @@ fn label_folders_hold_out_a_quarter_of_each_class() {
     assert_eq!(Entry::labels(&split.test), ["bow", "wave"]);
 }
 
+#[test]
+fn folds_leave_out_each_training_subject_once() {
+    let names = (1..=8).map(|s| format!("a1_s{s}_t1_depth.mat"));
+    let split = list(&folder_of(names)).unwrap().split(None).unwrap();
+    assert_eq!(
+        [1, 2].map(|fold| subjects(&split.fold(fold, 2).unwrap())),
+        [["3 7", "1 5"], ["1 5", "3 7"]]
+    );
+    assert!(split.fold(3, 2).is_err() && split.fold(1, 5).is_err());
+}
+
 fn table(text: &str) -> datasets::Result<Dataset> {
     let folder = folder_of(["clips/a.mat", "clips/b.mat", "clips/c.mat"]);
     write(folder.path().join("clips.csv"), text);
@@ -117,7 +128,7 @@ fn start_and_end_cut_a_long_recording() {
     let dataset = list(&folder).unwrap();
     let whole = open(&folder.path().join("long.mat")).read().unwrap();
     for entry in &dataset.entries()[..3] {
-        assert!(entry.source.read().unwrap().frames().eq(whole.frames().skip(1).take(2)));
+        assert_eq!(entry.source.read().unwrap().frames, whole.frames[1..3]);
     }
     let beyond = dataset.entries()[3].source.read().unwrap_err();
     assert!(beyond.to_string().contains("frames 4 to 6 of its 5"));
@@ -134,7 +145,7 @@ fn a_synthetic_set_reads_back_as_it_was_rendered() {
         assert_eq!((&a.label, &a.subject, a.part), (&b.label, &b.subject, b.part));
         let clip = a.source.read().unwrap();
         assert_eq!(clip, b.source.read().unwrap());
-        assert!(clip.frames().all(|frame| frame.len() > 300), "{}", a.label);
+        assert!(clip.frames.iter().all(|frame| frame.len() > 300), "{}", a.label);
     }
     assert!(synthetic.write(folder.path()).unwrap_err().to_string().contains("not empty"));
 }

@@ -20,9 +20,9 @@ fn every_format_gives_the_same_points() {
     let (folder, video) = (tempdir().unwrap(), video(3));
     let at = |name: &str| folder.path().join(name);
     let expected = open(&write(at("clip.bin"), bin(&video))).read().unwrap();
-    assert_eq!((expected.len(), expected.points().len()), (3, 3 * 1600));
+    assert_eq!((expected.frames.len(), expected.frames.concat().len()), (3, 3 * 1600));
     let first = [(100.0 - 160.0) * 2.04 / 285.7, (40.0 - 120.0) * 2.04 / 285.7, 2.04];
-    assert_abs_diff_eq!(expected.points()[0][..], first[..], epsilon = 1e-6);
+    assert_abs_diff_eq!(expected.frames[0][0][..], first[..], epsilon = 1e-6);
 
     let number = variable("fps", &Array3::zeros((1, 1, 1)), true);
     for (name, bytes) in [
@@ -48,7 +48,7 @@ fn frames_go_by_number_and_clutter_is_ignored() {
         write(folder.path().join(clutter), "not a frame");
     }
     let clip = open(folder.path()).read().unwrap();
-    let depths: Vec<_> = clip.frames().map(|frame| frame[0][2].round()).collect();
+    let depths: Vec<_> = clip.frames.iter().map(|frame| frame[0][2].round()).collect();
     assert_eq!(depths, [1.0, 2.0, 3.0, 4.0]);
 }
 
@@ -64,7 +64,7 @@ fn empty_frames_are_counted_and_an_empty_clip_is_nobody() {
 
     let empty = open(&folder.path().join("2.png"));
     assert_eq!(empty.summary().unwrap().mean, None);
-    assert!(empty.prepare(&recipe()).unwrap_err().to_string().contains("nobody"));
+    assert!(empty.prepare(recipe().storage()).unwrap_err().to_string().contains("nobody"));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_header_that_claims_too_much_is_refused() {
         refusal(&write(folder.path().join("c.bin"), fields.map(i32::to_le_bytes).concat()))
     };
     assert!(claim([i32::MAX, 320, 240]).contains("cut short"));
-    assert!(claim([1, 99_999, 99_999]).contains("99999x99999 but its camera is 320x240"));
+    assert!(claim([1, 99_999, 99_999]).contains("99999x99999 is past the limit"));
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn the_scene_comes_from_flags_then_the_folder_then_the_name() {
     let named = write(folder.path().join("wave/a01_s01_e01_sdepth.mat"), mat(&video));
     let plain = write(folder.path().join("wave/take.mat"), mat(&video));
     let depth = |clip: &Path, depth_unit| {
-        let source = Source::open(clip, &SceneOptions { camera: None, depth_unit });
+        let source = Source::open(clip, &SceneOptions { depth_unit, ..Default::default() });
         source?.summary().map(|summary| summary.mean.unwrap()[2].round())
     };
     assert_eq!(depth(&named, None).unwrap(), 5.0);

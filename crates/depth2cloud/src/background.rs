@@ -49,14 +49,15 @@ impl BackgroundLearner {
         let mut readings = Vec::new();
         let bands = Array2::from_shape_fn((height, width), |pixel| {
             readings.clear();
-            readings.extend(self.frames.iter().map(|f| f[pixel]).filter(|z| z.is_normal() && *z > 0.0));
+            readings
+                .extend(self.frames.iter().map(|f| f[pixel]).filter(|z| z.is_normal() && *z > 0.0));
             band(&mut readings)
         });
         // An edge flickers between its two sides, so each pixel takes in its neighbours' bands.
         let widened = |side: usize, outermost: fn(f32, f32) -> f32| {
             Array2::from_shape_fn((height, width), |(v, u)| {
-                let [rows, columns] =
-                    [(v, height), (u, width)].map(|(at, end)| at.saturating_sub(1)..end.min(at + 2));
+                let [rows, columns] = [(v, height), (u, width)]
+                    .map(|(at, end)| at.saturating_sub(1)..end.min(at + 2));
                 let around = bands.slice(s![rows, columns]);
                 around.fold(bands[(v, u)][side], |found, band| outermost(found, band[side]))
             })

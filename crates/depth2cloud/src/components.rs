@@ -42,7 +42,8 @@ pub fn keep_large(depths: &mut [f32], width: usize, least: f32, most: usize) {
         runs[run].parent = runs[runs[run].parent].parent;
         weights[runs[run].parent] += runs[run].weight;
     }
-    let mut large: Vec<_> = (0..runs.len()).filter(|&r| runs[r].parent == r && weights[r] >= least).collect();
+    let mut large: Vec<_> =
+        (0..runs.len()).filter(|&r| runs[r].parent == r && weights[r] >= least).collect();
     large.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
     let mut kept = vec![false; runs.len()];
     large.into_iter().take(most).for_each(|patch| kept[patch] = true);

@@ -36,7 +36,11 @@ impl Foreground {
     }
 
     /// Replaces `cloud` by the foreground of a `[height, width]` frame.
-    pub fn extract<T: Depth>(&mut self, frame: ArrayView2<T>, cloud: &mut Vec<Point>) -> Result<()> {
+    pub fn extract<T: Depth>(
+        &mut self,
+        frame: ArrayView2<T>,
+        cloud: &mut Vec<Point>,
+    ) -> Result<()> {
         let Self { unprojector, room, .. } = self;
         let keeps_all = *room == Room { up: room.up, ..Room::default() };
         if keeps_all || room.floor == Some(Floor::Find) {
@@ -61,7 +65,8 @@ impl Foreground {
             },
         );
         if let Some(background) = &room.background {
-            let count = |behind, depth: &T, &back: &f32| behind + u32::from(depth.to_f32() * unit > back);
+            let count =
+                |behind, depth: &T, &back: &f32| behind + u32::from(depth.to_f32() * unit > back);
             let behind = Zip::from(&frame).and(&background.back).fold(0, count);
             self.stale = behind as usize * STALE_ONE_IN > frame.len();
         }
@@ -88,7 +93,8 @@ impl Mask {
         let camera = unprojector.camera();
         let shape = (camera.size[1], camera.size[0]);
         let [near, far] = room.range.unwrap_or([0.0, f32::MAX]);
-        let [mut near, mut far] = [near.max(0.0), far.min(f32::MAX)].map(|z| Array2::from_elem(shape, z));
+        let [mut near, mut far] =
+            [near.max(0.0), far.min(f32::MAX)].map(|z| Array2::from_elem(shape, z));
         if let Some(background) = &room.background {
             far.zip_mut_with(&background.front, |far, &front| *far = far.min(front));
         }
@@ -104,6 +110,11 @@ impl Mask {
                 }
             });
         }
-        Ok(Self { near, far, kept: Array2::zeros(shape), in_metres: Unprojector::new(camera, 1.0)? })
+        Ok(Self {
+            near,
+            far,
+            kept: Array2::zeros(shape),
+            in_metres: Unprojector::new(camera, 1.0)?,
+        })
     }
 }

@@ -39,7 +39,9 @@ impl Room {
     pub fn validate(&self) -> Result<()> {
         let is_box = |[low, high]: [Point; 2]| (0..3).all(|axis| low[axis] < high[axis]);
         match self {
-            &Self { range: Some([near, far]), .. } if !near.lt(&far) => Err(Error::Range { near, far }),
+            &Self { range: Some([near, far]), .. } if !near.lt(&far) => {
+                Err(Error::Range { near, far })
+            }
             Self { bounds: Some(bounds), .. } if !is_box(*bounds) => {
                 Err(Error::Room("box: give its lowest corner, then its highest"))
             }

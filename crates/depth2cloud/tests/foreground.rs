@@ -2,7 +2,9 @@
 
 use approx::assert_abs_diff_eq;
 use depth2cloud::nalgebra::Vector3;
-use depth2cloud::{BackgroundLearner, Camera, Error, Floor, Foreground, Plane, Point, Room, Unprojector, Up};
+use depth2cloud::{
+    BackgroundLearner, Camera, Error, Floor, Foreground, Plane, Point, Room, Unprojector, Up,
+};
 use ndarray::{Array2, s};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -81,7 +83,8 @@ fn each_up_axis_is_a_rotation_that_ends_with_y_down() {
         let axis = "xyz".find(&name[name.len() - 1..]).unwrap();
         let upward = Vector3::ith(axis, if name.starts_with('-') { -1.0 } else { 1.0 });
         assert_eq!(up.upright(upward.into()), [0.0, -1.0, 0.0]);
-        let [x, y, z] = [0, 1, 2].map(|axis| Vector3::from(up.upright(Vector3::ith(axis, 1.0).into())));
+        let [x, y, z] =
+            [0, 1, 2].map(|axis| Vector3::from(up.upright(Vector3::ith(axis, 1.0).into())));
         assert_eq!(x.cross(&y), z);
     }
     assert!("up".parse::<Up>().is_err());

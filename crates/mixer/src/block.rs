@@ -24,7 +24,9 @@ impl MixerBlock {
         Ok(Self {
             inter_norm: LayerNorm::new(&(path / "inter_norm"), channels)?,
             inter_frame: match config.inter_frame {
-                InterFrame::Mlp => AcrossFrames::Mlp(Mlp::new(inter_path, frames, config.inter_frame_width)?),
+                InterFrame::Mlp => {
+                    AcrossFrames::Mlp(Mlp::new(inter_path, frames, config.inter_frame_width)?)
+                }
                 InterFrame::Convolution => AcrossFrames::Convolution {
                     taps: Linear::new(inter_path, 3 * channels, channels)?,
                     dilation: (1 << number).min(frames as i64),
@@ -38,7 +40,8 @@ impl MixerBlock {
     /// # Shapes
     /// `sequence` and the result are `[batch, frames, channels]`.
     pub fn forward(&self, sequence: &Tensor) -> Result<Tensor> {
-        let mixed = sequence.f_add(&self.inter_frame.forward(&self.inter_norm.forward(sequence)?)?)?;
+        let mixed =
+            sequence.f_add(&self.inter_frame.forward(&self.inter_norm.forward(sequence)?)?)?;
         Ok(mixed.f_add(&self.intra_frame.forward(&self.intra_norm.forward(&mixed)?)?)?)
     }
 }

@@ -70,7 +70,8 @@ impl MixerConfig {
     ) -> Result<FeatureMap> {
         self.validate(kind, frames)?;
         let steps = frames - usize::from(kind == MapKind::Motion);
-        let block = |number| MixerBlock::new(&(path / "blocks" / number), self, number, steps, channels);
+        let block =
+            |number| MixerBlock::new(&(path / "blocks" / number), self, number, steps, channels);
         Ok(FeatureMap { kind, blocks: (0..self.blocks).map(block).collect::<Result<_>>()? })
     }
 }
@@ -100,7 +101,12 @@ mod tests {
 
     #[test]
     fn without_a_mixer_the_maps_are_equations_1_and_6() {
-        let config = MixerConfig { blocks: 0, inter_frame: InterFrame::Mlp, inter_frame_width: 1, intra_frame_width: 1 };
+        let config = MixerConfig {
+            blocks: 0,
+            inter_frame: InterFrame::Mlp,
+            inter_frame_width: 1,
+            intra_frame_width: 1,
+        };
         let sequence = Tensor::from_slice(&[1f32, -5.0, 4.0, -2.0, 2.0, -3.0]).view([1, 3, 2]);
         let map = |kind| {
             let map = config.init(&VarStore::new(Device::Cpu).root(), kind, 3, 2).unwrap();

@@ -29,7 +29,9 @@ pub use device::{select_device, upload};
 pub use error::{Error, Result};
 pub use live::{BACKGROUND_CLASS, Event, Happening, Live, LiveOptions};
 pub use model::{MODEL_FILE, Model};
-pub use networks::{Features, Fusion, Maps, NetworkConfig, PointMapNetConfig, SfcNetConfig, ThreeDvConfig};
+pub use networks::{
+    Features, Fusion, Maps, NetworkConfig, PointMapNetConfig, SfcNetConfig, ThreeDvConfig,
+};
 pub use pointnet2::{Mode, with_bf16};
 pub use presets::RECOMMENDED;
 pub use provenance::Provenance;

@@ -71,11 +71,16 @@ impl Model {
     pub fn load(path: impl AsRef<Path>, device: Device) -> Result<Self> {
         let path = path.as_ref();
         let path = if path.is_dir() { &path.join(MODEL_FILE) } else { path };
-        let (archive, Description { config, classes, trained_on }) = match path.to_str().and_then(shipped::bytes) {
+        let (archive, Description { config, classes, trained_on }) = match path
+            .to_str()
+            .and_then(shipped::bytes)
+        {
             Some(bytes) if !path.exists() => Archive::of(path, bytes.into())?,
             None if !path.exists() => {
                 let names = shipped::shipped_names().join(" and ");
-                let what = format!("no such model\n  help: name a run folder or a model file; {names} are built in");
+                let what = format!(
+                    "no such model\n  help: name a run folder or a model file; {names} are built in"
+                );
                 return Err(archive::problem(path, what));
             }
             _ => Archive::open(path)?,
@@ -102,7 +107,8 @@ impl Model {
         for (name, tensor) in &ours {
             let by_class = name.starts_with("head.output.");
             let shared_sizes = |tensor: &Tensor| tensor.size().split_off(by_class.into());
-            let source = theirs.get(name).filter(|source| shared_sizes(source) == shared_sizes(tensor));
+            let source =
+                theirs.get(name).filter(|source| shared_sizes(source) == shared_sizes(tensor));
             let source = source.ok_or_else(|| Error::OtherSizes(name.clone()))?.f_detach()?;
             if !by_class {
                 tensor.f_detach()?.f_copy_(&source)?;

@@ -73,7 +73,8 @@ fn pointmap_lite() -> ModelConfig {
         duration: false,
     });
     let (scale, centre) = (Scale::Metres, Centre::Upright);
-    let mixer = MixerConfig { blocks: 2, inter_frame: InterFrame::Convolution, ..mlp_mixer(64, 128) };
+    let mixer =
+        MixerConfig { blocks: 2, inter_frame: InterFrame::Convolution, ..mlp_mixer(64, 128) };
     ModelConfig {
         input: Recipe { frames: 24, points: 96, draws: 4, scale, centre, form },
         network: both_maps(encoder(&[], &[32, 64, 128]), mixer, 0),

@@ -55,3 +55,23 @@ fn pointmapnet() {
 fn pointmapnet_with_plain_sum_pooling_and_ball_query() {
     matches_pytorch("pointmapnet-ablated");
 }
+
+#[test]
+fn pointmap_lite() {
+    matches_pytorch("pointmap-lite");
+}
+
+#[test]
+fn sfcnet() {
+    matches_pytorch("sfcnet");
+}
+
+#[test]
+fn sfcnet_with_concatenation() {
+    matches_pytorch("sfcnet-concat");
+}
+
+#[test]
+fn three_dv() {
+    matches_pytorch("3dv");
+}

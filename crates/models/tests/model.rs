@@ -1,7 +1,7 @@
 //! Building, storing and running models, through the public interface.
 
-use clips::Clip;
-use models::{Device, Mode, Model, ModelConfig, Recognizer};
+use clips::{Clip, Fine, Form};
+use models::{Device, Mode, Model, ModelConfig, Prediction, Recognizer};
 use safetensors::SafeTensors;
 use safetensors::tensor::{Dtype, TensorView};
 use std::collections::{BTreeMap, HashMap};
@@ -37,7 +37,8 @@ fn the_seed_decides_the_weights() {
 fn a_clips_scores_do_not_depend_on_its_batch() {
     let model = model("pointmapnet-small", 0);
     let recipe = &model.config().input;
-    let inputs = [0.1, 0.2, 0.5].map(|pace| recipe.input(&recipe.prepare(&clip(pace)).unwrap()));
+    let inputs =
+        [0.1, 0.2, 0.5].map(|pace| recipe.input(&recipe.prepare(&clip(pace)).unwrap(), 0).unwrap());
     // Off their first values, the running statistics tell the inputs apart.
     (0..20).for_each(|_| drop(model.forward(&inputs, Mode::Train).unwrap()));
     let together = model.forward(&inputs, Mode::Eval).unwrap();
@@ -56,6 +57,52 @@ fn the_file_alone_gives_the_same_predictions() {
     let (before, after) = (Recognizer::new(model), Recognizer::open(path, Device::Cpu).unwrap());
     assert_eq!(before.predict(&clip(0.1)).unwrap(), after.predict(&clip(0.1)).unwrap());
     assert_eq!(after.model().classes(), ["wave", "bow", "坐下"]);
+}
+
+#[test]
+fn every_model_gives_finite_scores_for_one_frame_or_no_key_voxel() {
+    let passing_by: Clip = (0..40).map(|frame| [[frame as f32 * 0.1, 0.0, 2.0]]).collect();
+    let one_frame: Clip = clip(0.1).frames.into_iter().take(1).collect();
+    for preset in ModelConfig::preset_names() {
+        let recognizer = Recognizer::new(model(preset, 0));
+        let recipe = &recognizer.model().config().input;
+        let lacks = recipe.lacks_key_voxels(&recipe.prepare(&passing_by).unwrap()).unwrap();
+        assert_eq!(
+            lacks,
+            matches!(&recipe.form, Form::Streams(form) if form.fine == Fine::Persistent)
+        );
+        for clip in [&passing_by, &one_frame] {
+            let Prediction { scores, stream_weights, .. } = recognizer.predict(clip).unwrap();
+            assert!((scores.iter().sum::<f32>() - 1.0).abs() < 1e-5, "{preset}");
+            let weight: f32 = stream_weights.iter().map(|stream| stream.1).sum();
+            assert!((weight - f32::from(preset.starts_with("sfcnet"))).abs() < 1e-5, "{preset}");
+        }
+    }
+}
+
+#[test]
+fn fine_tuning_starts_from_all_weights_but_those_of_new_classes() {
+    for name in models::shipped_names() {
+        let shipped = Model::load(name, Device::Cpu).unwrap();
+        assert_eq!(shipped.config(), &ModelConfig::preset("pointmap-lite").unwrap());
+        let classes = ["fall", "draw x"].map(String::from).into();
+        let mut tuned = Model::new(shipped.config().clone(), classes, 0, Device::Cpu).unwrap();
+        let fresh = tuned.tensors()["head.output.weight"].get(0).copy();
+        tuned.start_from(&shipped).unwrap();
+
+        let known = shipped.classes().iter().position(|class| class == "draw x").unwrap();
+        let (ours, theirs) = (tuned.tensors(), shipped.tensors());
+        assert_eq!(ours["head.output.weight"].get(0), fresh);
+        assert_eq!(
+            ours["head.output.weight"].get(1),
+            theirs["head.output.weight"].get(known as i64)
+        );
+        assert!(
+            ours.iter()
+                .all(|(name, tensor)| name.starts_with("head.output") || *tensor == theirs[name])
+        );
+        assert!(model("pointmapnet-small", 0).start_from(&shipped).is_err());
+    }
 }
 
 type Views<'a> = BTreeMap<String, TensorView<'a>>;

@@ -7,7 +7,8 @@ pub const BLANK: u8 = 0;
 
 /// Near-black, then a ramp from blue to yellow that brightens all the way.
 pub fn palette() -> Vec<u8> {
-    const STOPS: [[f32; 3]; 4] = [[70., 70., 190.], [40., 160., 200.], [90., 210., 130.], [255., 235., 70.]];
+    const STOPS: [[f32; 3]; 4] =
+        [[70., 70., 190.], [40., 160., 200.], [90., 210., 130.], [255., 235., 70.]];
     let ramp = (0..255).flat_map(|step| {
         let (stop, share) = (step / 85, (step % 85) as f32 / 85.0);
         [0, 1, 2].map(|c| (STOPS[stop][c] + share * (STOPS[stop + 1][c] - STOPS[stop][c])) as u8)
@@ -34,6 +35,7 @@ pub fn heat_map(map: ArrayView2<f32>) -> Result<Vec<u8>> {
     let mut values: Vec<_> = map.iter().copied().filter(|&value| value > 0.0).collect();
     values.sort_unstable_by(f32::total_cmp);
     // A few stray pixels must not flatten the rest.
-    let [low, high] = [1, 99].map(|percent| values.get(values.len() * percent / 100).map_or(0.0, |v| *v));
+    let [low, high] =
+        [1, 99].map(|percent| values.get(values.len() * percent / 100).map_or(0.0, |v| *v));
     png(&map.mapv(|value| if value > 0.0 { colour((value - low) / (high - low)) } else { BLANK }))
 }

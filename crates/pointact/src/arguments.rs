@@ -93,7 +93,9 @@ impl DeviceArgument {
     /// Processes on one machine take a GPU each, unless one was named or each sees only its own.
     pub fn select_for(&self, local_rank: Option<usize>) -> Result<Device> {
         match (self.select()?, local_rank) {
-            (Device::Cuda(_), Some(rank)) if !self.device.contains(':') && tch::Cuda::device_count() > 1 => {
+            (Device::Cuda(_), Some(rank))
+                if !self.device.contains(':') && tch::Cuda::device_count() > 1 =>
+            {
                 Ok(models::select_device(&format!("cuda:{rank}"))?)
             }
             (device, _) => Ok(device),

@@ -2,8 +2,8 @@
 
 use datasets::{Entry, Split};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use std::io::{self, Write};
 use models::Provenance;
+use std::io::{self, Write};
 use training::{EpochMetrics, Note, Progress};
 
 pub struct Display {
@@ -27,7 +27,9 @@ impl Display {
     }
 
     pub fn check_size(&self, metres: f32, trained_on: Option<&Provenance>) {
-        Note::of_size(metres, trained_on).into_iter().for_each(|note| self.show(Progress::Note(note)));
+        Note::of_size(metres, trained_on)
+            .into_iter()
+            .for_each(|note| self.show(Progress::Note(note)));
     }
 
     pub fn show(&self, progress: Progress) {
@@ -82,7 +84,9 @@ pub fn describe(split: &Split) -> String {
             }
         });
     let found = split.train.len() + split.test.len();
-    let partial = (split.missing > 0).then(|| format!("\n  partial: {found} of the protocol's {} clips are here", found + split.missing));
+    let partial = (split.missing > 0).then(|| {
+        format!("\n  partial: {found} of the protocol's {} clips are here", found + split.missing)
+    });
     format!("{}, split {}{}", split.dataset, split.name, parts.chain(partial).collect::<String>())
 }
 

@@ -9,7 +9,11 @@ pub fn in_team(train: impl FnOnce(&dyn Team, Option<usize>) -> Result<()>) -> Re
     // Open MPI's own, MPICH's and Slurm's PMI, and Slurm's PMIx.
     let sizes = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE"].map(env::var).into_iter().flatten();
     let under_pmix = env::var_os("PMIX_RANK").and(env::var("SLURM_STEP_NUM_TASKS").ok());
-    if sizes.chain(under_pmix).any(|size| size != "1") { together(train) } else { train(&Alone, None) }
+    if sizes.chain(under_pmix).any(|size| size != "1") {
+        together(train)
+    } else {
+        train(&Alone, None)
+    }
 }
 
 #[cfg(feature = "mpi")]
@@ -23,5 +27,7 @@ fn together(train: impl FnOnce(&dyn Team, Option<usize>) -> Result<()>) -> Resul
 
 #[cfg(not(feature = "mpi"))]
 fn together(_: impl FnOnce(&dyn Team, Option<usize>) -> Result<()>) -> Result<()> {
-    anyhow::bail!("this pointact cannot train with other processes\n  help: build it with --features mpi")
+    anyhow::bail!(
+        "this pointact cannot train with other processes\n  help: build it with --features mpi"
+    )
 }

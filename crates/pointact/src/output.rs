@@ -23,7 +23,11 @@ impl Output {
         let result = accuracy.map_or("no test clips".into(), |accuracy| {
             format!("{correct} of {total} test clips right ({:.2}%)", 100.0 * accuracy)
         });
-        let partial = if *missing > 0 { format!(", with {missing} clips of the protocol missing") } else { String::new() };
+        let partial = if *missing > 0 {
+            format!(", with {missing} clips of the protocol missing")
+        } else {
+            String::new()
+        };
         self.print(
             &format!("{dataset}, split {name}: {result}{partial}"),
             json!({

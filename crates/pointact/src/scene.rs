@@ -46,12 +46,24 @@ impl SceneArguments {
     pub fn options(&self) -> SceneOptions {
         let Self { depth_unit, fps, up, range, bounds, floor, min_area, bodies, .. } = *self;
         let (camera, background) = (self.camera.clone(), self.background.clone());
-        SceneOptions { camera, depth_unit, fps, up, range, bounds, floor, background, min_area, bodies }
+        SceneOptions {
+            camera,
+            depth_unit,
+            fps,
+            up,
+            range,
+            bounds,
+            floor,
+            background,
+            min_area,
+            bodies,
+        }
     }
 }
 
 fn numbers<const N: usize>(text: &str) -> Result<[f32; N]> {
-    let numbers: Vec<f32> = text.split(',').map(|number| number.trim().parse()).collect::<Result<_, _>>()?;
+    let numbers: Vec<f32> =
+        text.split(',').map(|number| number.trim().parse()).collect::<Result<_, _>>()?;
     numbers.try_into().map_err(|_| anyhow!("expected {N} numbers with commas between them"))
 }
 

@@ -2,10 +2,8 @@
 
 mod common;
 
-use common::{Scratch, TRAIN};
+use common::{Scratch, TRAIN, start_until};
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
 
 #[test]
 fn a_model_learns_and_its_file_alone_repeats_its_score() {
@@ -56,9 +54,7 @@ fn a_killed_run_resumes_to_the_same_weights() {
         |out: &str| format!("{TRAIN} --device cpu --epochs 60 --set training.batch=4 --out {out}");
     let unbroken = scratch.json(&train("unbroken"));
 
-    let mut child = scratch.command(&train("run")).stderr(Stdio::piped()).spawn().unwrap();
-    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
-    progress.find(|line| line.as_ref().unwrap().starts_with("epoch   3")).unwrap().unwrap();
+    let mut child = start_until(scratch.command(&train("run")), "epoch   3");
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(!scratch.path("run/model.safetensors").exists());
@@ -67,7 +63,7 @@ fn a_killed_run_resumes_to_the_same_weights() {
     let frame = "data/bow/synthetic-0-s01-t1/0009.png";
     let original = scratch.read(frame);
     scratch.write(frame, scratch.read("data/bow/synthetic-0-s01-t1/0001.png"));
-    scratch.fails(&resume, "clips or their labels have changed");
+    scratch.fails(&resume, "the training clips, their labels");
     scratch.write(frame, original);
 
     let resumed = scratch.command(&resume).output().unwrap();

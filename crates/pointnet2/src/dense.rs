@@ -15,7 +15,8 @@ impl Dense {
     /// Creates the variables `linear.weight` and `norm.*` under `path`.
     pub fn new(path: &Path, inputs: usize, outputs: usize) -> Result<Self> {
         let bound = (inputs as f64).sqrt().recip();
-        let (shape, uniform) = ([outputs as i64, inputs as i64], Init::Uniform { lo: -bound, up: bound });
+        let (shape, uniform) =
+            ([outputs as i64, inputs as i64], Init::Uniform { lo: -bound, up: bound });
         let mut weight = (path / "linear").f_var("weight", &shape, uniform)?;
         // Stored transposed, which is how the fused operation reads it on every call.
         let by_columns = weight.f_detach()?.f_t_()?.f_contiguous()?.f_t_()?;

@@ -28,7 +28,8 @@ pub fn bench(config: &RunConfig, device: Device) -> Result<Timings> {
     let (entries, batch) = (dataset.entries(), config.training.batch);
     let clips = prepare(entries, &config.input, &Cache::none(), &|_| {})?;
     let (classes, recipe) = (Entry::labels(entries), &config.input);
-    let loader = Loader { config, clips: &clips, labels: &labels(entries, &classes)?, rank: [0, 1] };
+    let loader =
+        Loader { config, clips: &clips, labels: &labels(entries, &classes)?, rank: [0, 1] };
     let chosen: Vec<_> = (0..clips.len()).cycle().take(batch).collect();
     let shards = loader.shards(0, &chosen)?;
     let mut inputs = Vec::new();
@@ -39,8 +40,11 @@ pub fn bench(config: &RunConfig, device: Device) -> Result<Timings> {
 
     let mut learner = Learner::new(config, classes, device)?;
     // Reading a result back waits for a GPU to finish.
-    let infer_per_clip = median(2.0, |round| Ok(learner.model.predict_from(&inputs[round % inputs.len()])?.score))?;
-    let step = median(2.0, |round| Ok(learner.step(&shards, round, 1e-4, &Alone)?.f_double_value(&[0])?))?;
+    let infer_per_clip =
+        median(2.0, |round| Ok(learner.model.predict_from(&inputs[round % inputs.len()])?.score))?;
+    let step = median(2.0, |round| {
+        Ok(learner.step(&shards, round, 1e-4, &Alone)?.f_double_value(&[0])?)
+    })?;
     let [train_per_clip, draw_per_clip] =
         [step, median(0.2, |round| loader.shards(round, &chosen))?].map(|time| time / batch as u32);
     let parameters = learner.model.parameters().values().map(|tensor| tensor.numel()).sum();

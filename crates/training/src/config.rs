@@ -85,7 +85,10 @@ impl RunConfig {
             }
         }
         if training.batch < 2 * training.accumulate {
-            return Err(Error::setting("training.accumulate", "each pass needs two clips of the batch"));
+            return Err(Error::setting(
+                "training.accumulate",
+                "each pass needs two clips of the batch",
+            ));
         }
         Ok(())
     }

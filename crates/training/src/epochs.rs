@@ -68,7 +68,8 @@ impl<'a> Epochs<'a> {
             self.settle()?;
             let clips = self.loader.clips.len() as f64;
             let [loss, train_accuracy] = self.state.tally.map(|sum| f64::from(sum) / clips);
-            let scored = score(&self.learner.model, &split.validation, validation, 0, *team, &|_| {})?;
+            let scored =
+                score(&self.learner.model, &split.validation, validation, 0, *team, &|_| {})?;
             let metrics = EpochMetrics {
                 epoch: epoch + 1,
                 loss,
@@ -97,7 +98,10 @@ impl<'a> Epochs<'a> {
                     None => tally,
                 });
                 self.state.steps += 1;
-                observer(Progress::Stepped { done: step + 1, total: config.training.epochs * batches });
+                observer(Progress::Stepped {
+                    done: step + 1,
+                    total: config.training.epochs * batches,
+                });
 
                 let asked = stop.is_some_and(|stop| stop.load(Ordering::Relaxed));
                 let [stopping, due] = team.any([asked, saved.elapsed() > SAVE_EVERY]);

@@ -5,7 +5,9 @@ use crate::loader::Loader;
 use crate::overlap::refuse_duplicates;
 use crate::prepare::{labels, percentiles, prepare};
 use crate::run_folder::RunFolder;
-use crate::{Alone, Error, Note, Observer, Overlap, Progress, Result, RunConfig, Score, Team, report};
+use crate::{
+    Alone, Error, Note, Observer, Overlap, Progress, Result, RunConfig, Score, Team, report,
+};
 use clips::Form;
 use datasets::{Cache, Entry, Split, Stored};
 use models::{Model, Provenance};
@@ -40,8 +42,19 @@ pub struct Job<'a> {
 impl Job<'_> {
     /// A fresh run in one process, with the user's cache, on a GPU if there is one.
     pub fn new(config: RunConfig, split: Split) -> Self {
-        let (cache, device, overlap) = (Cache::of_user(), Device::cuda_if_available(), Overlap::Refuse);
-        Self { config, split, cache, device, resume: false, init: None, overlap, stop: None, team: &Alone }
+        let (cache, device, overlap) =
+            (Cache::of_user(), Device::cuda_if_available(), Overlap::Refuse);
+        Self {
+            config,
+            split,
+            cache,
+            device,
+            resume: false,
+            init: None,
+            overlap,
+            stop: None,
+            team: &Alone,
+        }
     }
 
     /// Trains into `folder`, and returns the last epoch's score on the test clips.
@@ -65,7 +78,8 @@ impl Job<'_> {
 
         // Only now is anything written, so a run that could not start leaves nothing in the way.
         let folder = RunFolder::open(folder, config, self.resume, *team)?;
-        let loader = Loader { config, clips: train, labels: &labels, rank: [team.rank(), team.size()] };
+        let loader =
+            Loader { config, clips: train, labels: &labels, rank: [team.rank(), team.size()] };
         let mut epochs = Epochs::restore(self, &folder, loader, &mut learner)?;
         let [finished] = team.any([folder.model().exists()]);
         let finished = finished.then(|| Model::load(folder.model(), self.device)).transpose()?;
@@ -91,7 +105,13 @@ impl Job<'_> {
     ///
     /// Fold `number` of `folds`, counted from 1, is trained in `folder/fold-<number>` without some
     /// of the subjects, and scored on those.
-    pub fn train_fold(&self, number: usize, folds: usize, folder: &Path, observer: Observer) -> Result<Score> {
+    pub fn train_fold(
+        &self,
+        number: usize,
+        folds: usize,
+        folder: &Path,
+        observer: Observer,
+    ) -> Result<Score> {
         let job = Job { split: self.split.fold(number, folds)?, ..self.clone() };
         job.train(&folder.join(format!("fold-{number}")), observer)
     }
@@ -105,7 +125,8 @@ impl Job<'_> {
         }
         let shards = config.training.accumulate * self.team.size();
         if config.training.batch.min(split.train.len()) < 2 * shards {
-            let problem = format!("it and the training clips must give each of {shards} shards two clips");
+            let problem =
+                format!("it and the training clips must give each of {shards} shards two clips");
             return Err(Error::setting("training.batch", problem));
         }
         self.overlap.check_subjects(self.init.and_then(Model::trained_on), split)
@@ -115,7 +136,8 @@ impl Job<'_> {
         let Self { config, cache, team, .. } = self;
         if team.size() > 1 {
             // Processes that share a cache then find each other's work in it.
-            let own: Vec<_> = entries.iter().skip(team.rank()).step_by(team.size()).cloned().collect();
+            let own: Vec<_> =
+                entries.iter().skip(team.rank()).step_by(team.size()).cloned().collect();
             prepare(&own, &config.input, cache, observer)?;
             team.wait();
         }

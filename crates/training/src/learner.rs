@@ -27,14 +27,21 @@ impl Learner {
     }
 
     pub fn is_finite(&self) -> Result<bool> {
-        let sums = self.tensors()?.into_values().map(|tensor| tensor.f_detach()?.f_sum(Kind::Float));
+        let sums =
+            self.tensors()?.into_values().map(|tensor| tensor.f_detach()?.f_sum(Kind::Float));
         let sums = Tensor::f_stack(&sums.collect::<std::result::Result<Vec<_>, _>>()?, 0)?;
         Ok(sums.f_sum(Kind::Double)?.f_double_value(&[])?.is_finite())
     }
 
     /// Learns from this process's shards of one batch. Returns their summed loss and their count
     /// of right answers, on the device: reading those back would make the host wait for it.
-    pub fn step(&mut self, shards: &[Shard], step: usize, rate: f64, team: &dyn Team) -> Result<Tensor> {
+    pub fn step(
+        &mut self,
+        shards: &[Shard],
+        step: usize,
+        rate: f64,
+        team: &dyn Team,
+    ) -> Result<Tensor> {
         let mut tally = Tensor::f_zeros([2], (Kind::Float, self.model.device()))?;
         for shard in shards {
             let scores = match self.config.precision {
@@ -43,7 +50,13 @@ impl Learner {
             };
             let labels = upload(Tensor::f_from_slice(&shard.labels)?, scores.device())?;
             let smoothing = self.config.label_smoothing;
-            let loss = scores.f_cross_entropy_loss::<Tensor>(&labels, None, Reduction::Sum, -100, smoothing)?;
+            let loss = scores.f_cross_entropy_loss::<Tensor>(
+                &labels,
+                None,
+                Reduction::Sum,
+                -100,
+                smoothing,
+            )?;
             self.optimiser.accumulate(&loss.f_div_scalar(shard.batch as f64)?)?;
             let right = scores.f_argmax(1, false)?.f_eq_tensor(&labels)?.f_sum(Kind::Float)?;
             let _ = tally.f_add_(&Tensor::f_stack(&[loss.f_detach()?, right], 0)?)?;

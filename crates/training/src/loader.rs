@@ -79,7 +79,11 @@ impl<'a> Loader<'a> {
             })
         };
         let parts = schedule::even_parts(batch.len(), self.shards_a_batch());
-        parts.skip(self.rank[0] * training.accumulate).take(training.accumulate).map(shard).collect()
+        parts
+            .skip(self.rank[0] * training.accumulate)
+            .take(training.accumulate)
+            .map(shard)
+            .collect()
     }
 
     fn stream(&self, epoch: usize, number: u32) -> ChaCha8Rng {

@@ -32,7 +32,10 @@ impl fmt::Display for Note {
                     format!("the model was trained on {trained:.2} m")
                 });
                 let help = "check --depth-unit and --camera, or cut out the room with --background";
-                write!(formatter, "what is in view measures {metres:.2} m, but {usual}\n  help: {help}")
+                write!(
+                    formatter,
+                    "what is in view measures {metres:.2} m, but {usual}\n  help: {help}"
+                )
             }
             Self::NoKeyVoxels { clips, total } => write!(
                 formatter,

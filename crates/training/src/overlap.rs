@@ -19,7 +19,11 @@ impl Overlap {
         trained_on.filter(|_| self == Self::Refuse).into_iter().flat_map(Provenance::history)
     }
 
-    pub(crate) fn check_subjects(self, trained_on: Option<&Provenance>, split: &Split) -> Result<()> {
+    pub(crate) fn check_subjects(
+        self,
+        trained_on: Option<&Provenance>,
+        split: &Split,
+    ) -> Result<()> {
         // A model's own split may put a subject on both sides by design.
         let on_both_sides = Entry::subjects(&split.train);
         let mut known = Entry::subjects(&split.test);
@@ -44,7 +48,8 @@ impl Overlap {
         entries: &[Entry],
         clips: &[Stored],
     ) -> Result<()> {
-        let trained: HashSet<_> = self.history(trained_on).flat_map(|earlier| &earlier.clips).collect();
+        let trained: HashSet<_> =
+            self.history(trained_on).flat_map(|earlier| &earlier.clips).collect();
         let mut known = fingerprinted(entries, clips).filter(|(print, _)| trained.contains(print));
         let Some((_, first)) = known.next() else { return Ok(()) };
         let (count, first) = (1 + known.count(), first.source.path().display());
@@ -63,6 +68,9 @@ pub fn refuse_duplicates(entries: &[Entry], clips: &[Stored], trained: usize) ->
     Err(Error::Duplicate { held_out, trained })
 }
 
-fn fingerprinted<'a>(entries: &'a [Entry], clips: &'a [Stored]) -> impl Iterator<Item = (u64, &'a Entry)> {
+fn fingerprinted<'a>(
+    entries: &'a [Entry],
+    clips: &'a [Stored],
+) -> impl Iterator<Item = (u64, &'a Entry)> {
     clips.iter().map(|clip| clip.measures().fingerprint).zip(entries)
 }

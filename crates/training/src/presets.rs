@@ -25,9 +25,16 @@ impl RunConfig {
     /// A trained model's sizes, with the recipe of the preset that has its network, or else of
     /// `pointmap-lite`.
     pub fn for_model(model: &ModelConfig) -> Result<Self> {
-        let fits = |name: &&str| ModelConfig::preset(name).is_ok_and(|preset| preset.network == model.network);
-        let name = ModelConfig::preset_names().into_iter().find(fits).unwrap_or(models::RECOMMENDED);
-        Ok(Self { input: model.input.clone(), network: model.network.clone(), ..Self::preset(name)? })
+        let fits = |name: &&str| {
+            ModelConfig::preset(name).is_ok_and(|preset| preset.network == model.network)
+        };
+        let name =
+            ModelConfig::preset_names().into_iter().find(fits).unwrap_or(models::RECOMMENDED);
+        Ok(Self {
+            input: model.input.clone(),
+            network: model.network.clone(),
+            ..Self::preset(name)?
+        })
     }
 }
 

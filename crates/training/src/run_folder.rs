@@ -20,7 +20,10 @@ pub struct RunFolder {
 impl RunFolder {
     /// Refuses a folder whose files this run would overwrite, or could not continue.
     pub fn check(path: &Path, config: &RunConfig, resume: bool) -> Result<()> {
-        if ![CONFIG, METRICS, CHECKPOINT, MODEL_FILE, REPORT].iter().any(|file| path.join(file).exists()) {
+        if ![CONFIG, METRICS, CHECKPOINT, MODEL_FILE, REPORT]
+            .iter()
+            .any(|file| path.join(file).exists())
+        {
             return Ok(());
         } else if !resume {
             return Err(Error::EarlierRun(path.into()));
@@ -73,7 +76,8 @@ impl RunFolder {
     }
 
     pub fn data_changed(&self) -> Error {
-        let change = "the training clips, their labels or the steps in an epoch have changed".into();
+        let change =
+            "the training clips, their labels or the steps in an epoch have changed".into();
         Error::Changed { folder: self.path.clone(), change }
     }
 
@@ -82,7 +86,9 @@ impl RunFolder {
         let path = self.path.join(METRICS);
         let lines =
             history.iter().map(|epoch| serde_json::to_string(epoch).map(|line| line + "\n"));
-        self.write(&path, || lines.collect::<serde_json::Result<_>>().map_err(|e| Error::file(&path, e)))
+        self.write(&path, || {
+            lines.collect::<serde_json::Result<_>>().map_err(|e| Error::file(&path, e))
+        })
     }
 }
 

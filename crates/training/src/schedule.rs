@@ -41,7 +41,9 @@ mod tests {
             let least = 2 * shards;
             for (clips, size) in (least..70).flat_map(|n| (least..20).map(move |size| (n, size))) {
                 let batches = batches(clips, size, shards);
-                assert!(batches.iter().all(|b| (least..=size.max(2 * least - 1)).contains(&b.len())));
+                assert!(
+                    batches.iter().all(|b| (least..=size.max(2 * least - 1)).contains(&b.len()))
+                );
                 assert!(batches.into_iter().flatten().eq(0..clips));
             }
         }

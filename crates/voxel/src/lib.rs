@@ -1,11 +1,11 @@
 //! Sparse voxel grids, and what a moving body leaves in them.
 //!
 //! ```
-//! use voxel::{Grid, Occupancy};
+//! use voxel::Occupancy;
 //!
 //! // One point stays put while the other moves right.
 //! let frames = [[[0.0; 3], [1.0, 0.0, 0.0]], [[0.0; 3], [2.0, 0.0, 0.0]]];
-//! let occupancy = Occupancy::of(Grid::from_corner(frames.as_flattened(), 0.5)?, frames)?;
+//! let occupancy = Occupancy::from_corner(&frames, 0.5)?;
 //! assert_eq!(occupancy.cells(), [[0, 0, 0], [2, 0, 0], [4, 0, 0]]);
 //!
 //! let intervals = occupancy.intervals();

@@ -17,6 +17,13 @@ pub struct Occupancy {
 const RECENT: usize = 2048;
 
 impl Occupancy {
+    /// Of cubes of edge `size`, from the minimum corner of all the frames.
+    pub fn from_corner(frames: &[impl AsRef<[Point]>], size: f32) -> Result<Self> {
+        let filled = frames.iter().map(AsRef::as_ref).filter(|frame| !frame.is_empty());
+        let corners = filled.map(|frame| Ok(Grid::from_corner(frame, size)?.origin()));
+        Self::of(Grid::from_corner(&corners.collect::<Result<Vec<_>>>()?, size)?, frames)
+    }
+
     /// Voxelises each frame.
     pub fn of(grid: Grid, frames: impl IntoIterator<Item: AsRef<[Point]>>) -> Result<Self> {
         let (mut numbering, mut occupied, mut spans) = (Numbering::default(), vec![], vec![]);

@@ -60,7 +60,9 @@ fn cell(grid: Grid, point: Point) -> Cell {
 fn reference(grid: Grid, frames: &[Vec<Point>]) -> BTreeMap<Cell, BTreeSet<u32>> {
     let mut visits = BTreeMap::<_, BTreeSet<_>>::new();
     for (number, frame) in (0..).zip(frames) {
-        frame.iter().for_each(|&point| _ = visits.entry(cell(grid, point)).or_default().insert(number));
+        frame
+            .iter()
+            .for_each(|&point| _ = visits.entry(cell(grid, point)).or_default().insert(number));
     }
     visits
 }
@@ -78,7 +80,8 @@ fn cloud(most: usize) -> impl Strategy<Value = Vec<Point>> {
 
 fn grid() -> impl Strategy<Value = Grid> {
     let size = prop_oneof![Just(0.25), 0.03f32..1.5];
-    (prop_oneof![Just(0.0), -2f32..2.0], size).prop_map(|(at, size)| Grid::new([at; 3], size).unwrap())
+    (prop_oneof![Just(0.0), -2f32..2.0], size)
+        .prop_map(|(at, size)| Grid::new([at; 3], size).unwrap())
 }
 
 proptest! {

@@ -42,8 +42,15 @@ impl StreamForm {
     pub(super) fn write(&self, take: &mut Take, values: &mut Vec<f32>) -> Result<()> {
         let occupancy = self.voxels.occupancy(take, take.recipe.frames)?;
         let intervals = occupancy.intervals();
-        let features = |voxel: usize| intervals[voxel].descriptor().into_iter().take(self.channels() - 3);
-        self.voxels.write_cloud(take, &occupancy, |v| self.is_fine(&intervals[v]), features, values);
+        let features =
+            |voxel: usize| intervals[voxel].descriptor().into_iter().take(self.channels() - 3);
+        self.voxels.write_cloud(
+            take,
+            &occupancy,
+            |v| self.is_fine(&intervals[v]),
+            features,
+            values,
+        );
         self.voxels.write_cloud(take, &occupancy, |_| true, features, values);
         Ok(())
     }

@@ -65,7 +65,14 @@ impl ClipName {
             _ => return None,
         };
         let (action, subject) = (number(action, 'a')?, number(subject, 's')?);
-        Some(Self { benchmark, action, subject, take: number(take, take_letter)?, setup: 0, camera: 0 })
+        Some(Self {
+            benchmark,
+            action,
+            subject,
+            take: number(take, take_letter)?,
+            setup: 0,
+            camera: 0,
+        })
     }
 
     /// `s001c001p001r001a001`.
@@ -111,7 +118,11 @@ static UTD: Benchmark = Benchmark {
     camera: "utd",
     fps: 30.0,
     classes: &classes::UTD,
-    protocols: &[Protocol { name: "odd", part: |clip| trains_if(clip.subject % 2 == 1), clips: |_| 861 }],
+    protocols: &[Protocol {
+        name: "odd",
+        part: |clip| trains_if(clip.subject % 2 == 1),
+        clips: |_| 861,
+    }],
 };
 
 const LAST_SETUP_OF_60: u32 = 17;
@@ -137,14 +148,20 @@ pub static NTU: Benchmark = Benchmark {
         Protocol {
             name: "xsub",
             part: by_ntu_subject,
-            clips: |last_setup| if last_setup > LAST_SETUP_OF_60 { CLIPS_OF_120 } else { CLIPS_OF_60 },
+            clips: |last_setup| {
+                if last_setup > LAST_SETUP_OF_60 { CLIPS_OF_120 } else { CLIPS_OF_60 }
+            },
         },
         Protocol {
             name: "xview",
             part: |clip| trains_if(clip.camera != 1).filter(|_| clip.setup <= LAST_SETUP_OF_60),
             clips: |_| CLIPS_OF_60,
         },
-        Protocol { name: "xset", part: |clip| trains_if(clip.setup % 2 == 0), clips: |_| CLIPS_OF_120 },
+        Protocol {
+            name: "xset",
+            part: |clip| trains_if(clip.setup % 2 == 0),
+            clips: |_| CLIPS_OF_120,
+        },
         Protocol {
             name: "xsub60",
             part: |clip| by_ntu_subject(clip).filter(|_| clip.setup <= LAST_SETUP_OF_60),

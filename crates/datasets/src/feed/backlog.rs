@@ -70,7 +70,8 @@ impl Backlog {
                 state.frames.drain(..late);
                 state.dropped += late;
             } else {
-                state = self.wait_while(state, |state| state.frames.len() >= AHEAD && !state.closed);
+                state =
+                    self.wait_while(state, |state| state.frames.len() >= AHEAD && !state.closed);
             }
             state.frames.push_back((number, frame));
             self.changed.notify_all();
@@ -83,7 +84,8 @@ impl Backlog {
 
     /// The next frame, after its number and the count of those dropped.
     pub fn take(&self) -> Result<Option<(usize, usize, OwnedFrame)>> {
-        let mut state = self.wait_while(self.state(), |state| state.frames.is_empty() && state.end.is_none());
+        let mut state =
+            self.wait_while(self.state(), |state| state.frames.is_empty() && state.end.is_none());
         self.changed.notify_all();
         match state.frames.pop_front() {
             Some((number, frame)) => Ok(Some((number, state.dropped, frame))),
@@ -100,7 +102,11 @@ impl Backlog {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn wait_while<'a>(&self, state: MutexGuard<'a, State>, waiting: fn(&mut State) -> bool) -> MutexGuard<'a, State> {
+    fn wait_while<'a>(
+        &self,
+        state: MutexGuard<'a, State>,
+        waiting: fn(&mut State) -> bool,
+    ) -> MutexGuard<'a, State> {
         self.changed.wait_while(state, waiting).unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -47,7 +47,11 @@ pub struct Seen<'a> {
 impl Feed {
     /// A clip, or a folder of frames. A folder is followed until it has had no new frame for
     /// `patience`; one that is still empty is waited for.
-    pub fn open(path: impl AsRef<Path>, options: &SceneOptions, patience: Duration) -> Result<Self> {
+    pub fn open(
+        path: impl AsRef<Path>,
+        options: &SceneOptions,
+        patience: Duration,
+    ) -> Result<Self> {
         let source = Source::open(path, options)?;
         let (name, scene) = (source.path().to_owned(), source.scene()?);
         let camera = scene.camera;
@@ -62,29 +66,45 @@ impl Feed {
 
     /// Little-endian 16-bit frames, row by row and back to back. `size` is `[width, height]`, and
     /// must be the camera's if it is given.
-    pub fn raw(mut reader: impl Read + Send + 'static, size: Option<[usize; 2]>, options: &SceneOptions) -> Result<Self> {
+    pub fn raw(
+        mut reader: impl Read + Send + 'static,
+        size: Option<[usize; 2]>,
+        options: &SceneOptions,
+    ) -> Result<Self> {
         let (name, scene) = (Path::new("the stream"), Scene::of_options(options)?);
         let unprojector = scene.unprojector().at(name)?;
         let size = size.unwrap_or(unprojector.camera().size());
         unprojector.check_size(size).at(name)?;
         let mut pixels = vec![0u16; size[0] * size[1]];
-        let mut read = move |visit: Visit| -> std::result::Result<(), Problem> { loop {
-            let (first, rest) = bytemuck::cast_slice_mut(&mut pixels).split_at_mut(1);
-            match reader.read_exact(first) {
-                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
-                begun => begun.and_then(|()| reader.read_exact(rest)).map_err(|error| match error.into() {
-                    Problem::Truncated => Problem::fixable("it ends within a frame", "check the size, and that depth is 16-bit"),
-                    other => other,
-                })?,
-            }
-            pixels.iter_mut().for_each(|pixel| *pixel = u16::from_le(*pixel));
-            visit(Frame::of_rows(&pixels, size)?)?;
-}
-        };
+        let mut read =
+            move |visit: Visit| -> std::result::Result<(), Problem> {
+                loop {
+                    let (first, rest) = bytemuck::cast_slice_mut(&mut pixels).split_at_mut(1);
+                    match reader.read_exact(first) {
+                        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
+                        begun => begun.and_then(|()| reader.read_exact(rest)).map_err(|error| {
+                            match error.into() {
+                                Problem::Truncated => Problem::fixable(
+                                    "it ends within a frame",
+                                    "check the size, and that depth is 16-bit",
+                                ),
+                                other => other,
+                            }
+                        })?,
+                    }
+                    pixels.iter_mut().for_each(|pixel| *pixel = u16::from_le(*pixel));
+                    visit(Frame::of_rows(&pixels, size)?)?;
+                }
+            };
         Ok(Self::start(name.into(), true, scene, move |visit| read(visit).at(name)))
     }
 
-    fn start(name: PathBuf, may_be_live: bool, scene: Scene, read: impl FnOnce(Visit) -> Result<()> + Send + 'static) -> Self {
+    fn start(
+        name: PathBuf,
+        may_be_live: bool,
+        scene: Scene,
+        read: impl FnOnce(Visit) -> Result<()> + Send + 'static,
+    ) -> Self {
         let (fps, converter) = (scene.fps(), Converter::new(scene));
         let backlog = Arc::new(Backlog::new(fps, may_be_live));
         let filled = backlog.clone();
@@ -113,7 +133,11 @@ impl Drop for Feed {
 }
 
 /// Reads each frame of a folder in order, and those that appear later.
-fn follow(folder: &Path, patience: Duration, read: &mut dyn FnMut(&Path) -> Result<()>) -> Result<()> {
+fn follow(
+    folder: &Path,
+    patience: Duration,
+    read: &mut dyn FnMut(&Path) -> Result<()>,
+) -> Result<()> {
     let mut last = None;
     let mut quiet_since: Option<(Instant, Duration)> = None;
     loop {
@@ -124,13 +148,22 @@ fn follow(folder: &Path, patience: Duration, read: &mut dyn FnMut(&Path) -> Resu
             let age = || fs::metadata(frame).ok()?.modified().ok()?.elapsed().ok();
             match read(frame) {
                 // The newest file may still be being written.
-                Err(_) if at + 1 == frames.len() && age().is_some_and(|age| age < SLOWEST_WRITE) => break,
+                Err(_)
+                    if at + 1 == frames.len() && age().is_some_and(|age| age < SLOWEST_WRITE) =>
+                {
+                    break;
+                }
                 result => result?,
             }
-            (last, quiet_since) = (Some(sort_key(&files::name(frame))), Some((Instant::now(), age().unwrap_or_default())));
+            (last, quiet_since) = (
+                Some(sort_key(&files::name(frame))),
+                Some((Instant::now(), age().unwrap_or_default())),
+            );
         }
         let pending = frames.last().is_some_and(|frame| Some(sort_key(&files::name(frame))) > last);
-        if frames.is_empty() && quiet_since.is_some_and(|(since, age)| since.elapsed() + age >= patience) {
+        if frames.is_empty()
+            && quiet_since.is_some_and(|(since, age)| since.elapsed() + age >= patience)
+        {
             return Ok(());
         } else if pending || frames.is_empty() {
             thread::sleep(POLL);

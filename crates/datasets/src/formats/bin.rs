@@ -24,5 +24,6 @@ pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> 
         return Err(Problem::Invalid(what));
     }
     let (shape, element) = (vec![frames, height, width], Element::little('i', 4));
-    Stack { shape, column_major: false, element, from_matlab: false }.read(&mut file, request, visit)
+    Stack { shape, column_major: false, element, from_matlab: false }
+        .read(&mut file, request, visit)
 }

@@ -32,10 +32,13 @@ impl Element {
     pub fn decode(self, bytes: &[u8], stride: usize, values: &mut Vec<f32>) -> Result<(), Problem> {
         macro_rules! decode {
             ($type:ty) => {{
-                let fields = bytes.chunks(stride).filter_map(|record| record.first_chunk().copied());
+                let fields =
+                    bytes.chunks(stride).filter_map(|record| record.first_chunk().copied());
                 match self.big_endian {
                     true => values.extend(fields.map(|field| <$type>::from_be_bytes(field) as f32)),
-                    false => values.extend(fields.map(|field| <$type>::from_le_bytes(field) as f32)),
+                    false => {
+                        values.extend(fields.map(|field| <$type>::from_le_bytes(field) as f32))
+                    }
                 }
             }};
         }

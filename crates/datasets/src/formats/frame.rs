@@ -25,7 +25,8 @@ impl<'a> Frame<'a> {
 /// A frame's pixels or points. Readers ask this first, so a header cannot make them allocate much.
 pub fn checked_count(sizes: [usize; 2]) -> Result<usize, Problem> {
     let [a, b] = sizes;
-    let too_many = || Problem::invalid(format!("a frame of {a}x{b} is past the limit of {MAX_PIXELS}"));
+    let too_many =
+        || Problem::invalid(format!("a frame of {a}x{b} is past the limit of {MAX_PIXELS}"));
     a.checked_mul(b).filter(|&count| count <= MAX_PIXELS).ok_or_else(too_many)
 }
 

@@ -12,7 +12,8 @@ pub fn read(bytes: Vec<u8>, request: Request, visit: Visit) -> Result<(), Proble
     let mut arrays = Vec::new();
     for name in root.datasets().map_err(unreadable)? {
         let dataset = root.dataset(&name).map_err(unreadable)?;
-        let shape = dataset.shape().map_err(unreadable)?.iter().rev().map(|&size| size as usize).collect();
+        let shape =
+            dataset.shape().map_err(unreadable)?.iter().rev().map(|&size| size as usize).collect();
         use DType::{F32, F64, I16, I32, I64, U16, U32, U64};
         if let Ok(F32 | F64 | I16 | I32 | I64 | U16 | U32 | U64) = dataset.dtype() {
             arrays.push((name, shape, dataset));
@@ -23,12 +24,20 @@ pub fn read(bytes: Vec<u8>, request: Request, visit: Visit) -> Result<(), Proble
     // Whole chunks, so that each is inflated once.
     let chunk = dataset.chunk_shape().map_err(unreadable)?.and_then(|chunk| chunk.first().copied());
     let step = chunk.unwrap_or(1).clamp(1, rows.max(1) as u64);
-    if row.iter().fold(step.saturating_mul(4), |bytes, &size| bytes.saturating_mul(size as u64)) > MAX_BYTES as u64 {
-        return Err(Problem::invalid(format!("its frames are stored in blocks of over {MAX_BYTES} bytes")));
+    if row.iter().fold(step.saturating_mul(4), |bytes, &size| bytes.saturating_mul(size as u64))
+        > MAX_BYTES as u64
+    {
+        return Err(Problem::invalid(format!(
+            "its frames are stored in blocks of over {MAX_BYTES} bytes"
+        )));
     }
     let mut values = Rows { dataset, next: 0, rows: rows as u64, step, block: Cursor::default() };
     let element = Element { big_endian: cfg!(target_endian = "big"), ..Element::little('f', 4) };
-    Stack { shape, column_major: true, element, from_matlab: true }.read(&mut values, request, visit)
+    Stack { shape, column_major: true, element, from_matlab: true }.read(
+        &mut values,
+        request,
+        visit,
+    )
 }
 
 /// An array's values as `f32`, a few steps of its slowest axis at a time.
@@ -45,7 +54,8 @@ impl Read for Rows {
         if self.block.position() == self.block.get_ref().len() as u64 && self.next < self.rows {
             let count = self.step.min(self.rows - self.next);
             let values = self.dataset.read_f32_rows(self.next, count).map_err(io::Error::other)?;
-            (self.block, self.next) = (Cursor::new(bytemuck::pod_collect_to_vec(&values)), self.next + count);
+            (self.block, self.next) =
+                (Cursor::new(bytemuck::pod_collect_to_vec(&values)), self.next + count);
         }
         self.block.read(buffer)
     }

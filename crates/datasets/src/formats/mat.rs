@@ -46,7 +46,11 @@ pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> 
         return Err(Problem::invalid("the array's size does not match its dimensions"));
     }
     let element = Element::little(kind, bytes);
-    Stack { shape, column_major: true, element, from_matlab: true }.read(&mut values, request, visit)?;
+    Stack { shape, column_major: true, element, from_matlab: true }.read(
+        &mut values,
+        request,
+        visit,
+    )?;
     // The checksum, which is what reveals damaged values, comes after the last of them.
     io::copy(&mut values.take(length as u64 + 8), &mut io::sink())?;
     Ok(())

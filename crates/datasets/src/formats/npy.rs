@@ -16,7 +16,9 @@ pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> 
 
 pub fn read_zipped(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> {
     let (zip, mut members) = (Zip::open(path)?, Vec::new());
-    zip.for_each_member(|name, member| members.extend(name.strip_suffix(".npy").map(|n| (n.to_owned(), member))))?;
+    zip.for_each_member(|name, member| {
+        members.extend(name.strip_suffix(".npy").map(|n| (n.to_owned(), member)))
+    })?;
     let mut arrays = Vec::new();
     for (name, member) in members {
         let header = header(&mut zip.read(member)?)?;
@@ -47,13 +49,23 @@ fn shape(header: &NpyHeader) -> Vec<usize> {
     header.shape().iter().map(|&size| size as usize).collect()
 }
 
-fn read_array(header: &NpyHeader, values: &mut dyn Read, request: Request, visit: Visit) -> Result<(), Problem> {
+fn read_array(
+    header: &NpyHeader,
+    values: &mut dyn Read,
+    request: Request,
+    visit: Visit,
+) -> Result<(), Problem> {
     let DType::Plain(element) = header.dtype() else {
-        return Err(Problem::fixable("it is an array of records", "save x, y and z as three columns"));
+        return Err(Problem::fixable(
+            "it is an array of records",
+            "save x, y and z as three columns",
+        ));
     };
     if !header.uses_pickled_array() {
-        let (element, column_major) = (Element::of_numpy(&element.to_string())?, header.order() == Order::Fortran);
-        return Stack { shape: shape(header), column_major, element, from_matlab: false }.read(values, request, visit);
+        let (element, column_major) =
+            (Element::of_numpy(&element.to_string())?, header.order() == Order::Fortran);
+        return Stack { shape: shape(header), column_major, element, from_matlab: false }
+            .read(values, request, visit);
     }
     let mut bytes = Vec::new();
     if values.take(MAX_BYTES as u64).read_to_end(&mut bytes)? == MAX_BYTES {
@@ -62,5 +74,7 @@ fn read_array(header: &NpyHeader, values: &mut dyn Read, request: Request, visit
     let frames = pickle::arrays(&bytes)?;
     let wanted = request.frames(frames.len())?;
     let mut frames = frames.into_iter().take(wanted.end).skip(wanted.start);
-    frames.try_for_each(|(stack, bytes)| stack.read(&mut &*bytes, Request { wanted: None, ..request }, visit))
+    frames.try_for_each(|(stack, bytes)| {
+        stack.read(&mut &*bytes, Request { wanted: None, ..request }, visit)
+    })
 }

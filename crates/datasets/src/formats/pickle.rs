@@ -38,7 +38,9 @@ pub fn arrays(pickle: &[u8]) -> Result<Vec<(Stack, Rc<[u8]>)>, Problem> {
         machine.sequence(items)?.iter().map(|&item| machine.array(item)).collect()
     });
     arrays.ok_or_else(|| match machine.refused {
-        Some(name) => Problem::invalid(format!("its pickle asks for `{name}`, and only arrays are read")),
+        Some(name) => {
+            Problem::invalid(format!("its pickle asks for `{name}`, and only arrays are read"))
+        }
         None => Problem::invalid("its pickle is damaged, or is not a list of numeric arrays"),
     })
 }
@@ -47,7 +49,9 @@ impl Machine {
     /// The opcodes are those that protocols 2 to 4 use for arrays.
     fn run(&mut self, mut rest: &[u8]) -> Option<usize> {
         let rest = &mut rest;
-        while self.values.len().max(self.stack.len()).max(self.marks.len()).max(self.memo.len()) < MAX_VALUES {
+        while self.values.len().max(self.stack.len()).max(self.marks.len()).max(self.memo.len())
+            < MAX_VALUES
+        {
             let opcode = number(rest, 1)? as u8;
             let value = match opcode {
                 b'.' => return self.stack.pop(),
@@ -56,7 +60,9 @@ impl Machine {
                 b'K' => Value::Number(number(rest, 1)? as i64),
                 b'M' => Value::Number(number(rest, 2)? as i64),
                 b'J' => Value::Number((number(rest, 4)? as i32).into()),
-                0x8a => number(rest, 1).and_then(|width| number(rest, width)).map(|n| Value::Number(n as i64))?,
+                0x8a => number(rest, 1)
+                    .and_then(|width| number(rest, width))
+                    .map(|n| Value::Number(n as i64))?,
                 b'U' | b'C' | 0x8c => counted(rest, 1)?,
                 b'T' | b'B' | b'X' => counted(rest, 4)?,
                 0x8e => counted(rest, 8)?,
@@ -64,7 +70,10 @@ impl Machine {
                 0x85..=0x87 => Value::Sequence(self.pop(usize::from(opcode - 0x84))?),
                 b't' => Value::Sequence(self.pop_to_mark()?),
                 b'c' => line(rest).and(line(rest)).and_then(|name| self.global(name))?,
-                0x93 => self.pop(2).and_then(|pair| self.bytes(pair[1])).and_then(|name| self.global(&name))?,
+                0x93 => self
+                    .pop(2)
+                    .and_then(|pair| self.bytes(pair[1]))
+                    .and_then(|name| self.global(&name))?,
                 b'R' => self.pop(2).and_then(|pair| self.call(pair[0], pair[1]))?,
                 _ => {
                     self.rearrange(opcode, rest)?;
@@ -101,7 +110,8 @@ impl Machine {
     }
 
     fn global(&mut self, name: &[u8]) -> Option<Value> {
-        self.refused = (!KNOWN_NAMES.contains(&name)).then(|| name[..name.len().min(80)].escape_ascii().to_string());
+        self.refused = (!KNOWN_NAMES.contains(&name))
+            .then(|| name[..name.len().min(80)].escape_ascii().to_string());
         self.refused.is_none().then(|| Value::Bytes(name.into()))
     }
 
@@ -115,7 +125,9 @@ impl Machine {
                 if text.len() > 2 {
                     self.values[place] = Value::Nothing;
                 }
-                Value::Bytes(str::from_utf8(&text).ok()?.chars().map(|letter| letter as u8).collect())
+                Value::Bytes(
+                    str::from_utf8(&text).ok()?.chars().map(|letter| letter as u8).collect(),
+                )
             }
             b"bytes" => Value::Bytes([].into()),
             _ => Value::Call { arguments, state: None },
@@ -139,12 +151,17 @@ impl Machine {
         let element = Element::of_numpy(str::from_utf8(&[order?, kind?].concat()).ok()?).ok()?;
         let sizes = self.sequence(shape).filter(|sizes| sizes.len() <= 3)?;
         let shape = sizes.iter().map(|&size| self.number(size)).collect::<Option<_>>()?;
-        let stack = Stack { shape, column_major: self.number(fortran)? != 0, element, from_matlab: false };
+        let stack =
+            Stack { shape, column_major: self.number(fortran)? != 0, element, from_matlab: false };
         Some((stack, self.bytes(data)?))
     }
 
     fn state(&self, value: usize) -> Option<&[usize]> {
-        if let Value::Call { state, .. } = self.values[value] { self.sequence(state?) } else { None }
+        if let Value::Call { state, .. } = self.values[value] {
+            self.sequence(state?)
+        } else {
+            None
+        }
     }
 
     fn sequence(&self, value: usize) -> Option<&[usize]> {

@@ -38,8 +38,11 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Point>, Problem> {
         if checked_count([element.count, 1])? > bytes.len() {
             return Err(Problem::Truncated);
         }
-        let items = parser.read_payload_for_element(&mut reader, element, &header).map_err(unreadable)?;
-        if name == "vertex" && ["x", "y", "z"].iter().all(|axis| element.properties.contains_key(*axis)) {
+        let items =
+            parser.read_payload_for_element(&mut reader, element, &header).map_err(unreadable)?;
+        if name == "vertex"
+            && ["x", "y", "z"].iter().all(|axis| element.properties.contains_key(*axis))
+        {
             return Ok(items.into_iter().map(|vertex| vertex.0).collect());
         }
     }

@@ -50,11 +50,19 @@ struct Layout {
 }
 
 impl Stack {
-    pub fn read(mut self, values: &mut dyn Read, request: Request, visit: Visit) -> Result<(), Problem> {
+    pub fn read(
+        mut self,
+        values: &mut dyn Read,
+        request: Request,
+        visit: Visit,
+    ) -> Result<(), Problem> {
         if let [_, _, _, _] = self.shape[..] {
             // An image's one channel.
             let channel = if self.from_matlab { 2 } else { 3 };
-            self.shape = (0..4).filter(|&axis| axis != channel || self.shape[axis] != 1).map(|axis| self.shape[axis]).collect();
+            self.shape = (0..4)
+                .filter(|&axis| axis != channel || self.shape[axis] != 1)
+                .map(|axis| self.shape[axis])
+                .collect();
         }
         // NumPy makes this of a radar frame's empty list of points.
         if self.shape == [0] {
@@ -95,7 +103,9 @@ impl Stack {
             values.read_exact(bytes)?;
             if element == Element::U16 && !points && cfg!(target_endian = "little") {
                 let chunk = ArrayViewD::from_shape(shape(), &raw).map_err(Problem::invalid)?;
-                within.clone().try_for_each(|at| visit(Frame::U16(image(chunk.index_axis(Axis(time), at))?)))?;
+                within.clone().try_for_each(|at| {
+                    visit(Frame::U16(image(chunk.index_axis(Axis(time), at))?))
+                })?;
                 continue;
             }
             floats.clear();
@@ -103,7 +113,8 @@ impl Stack {
             let chunk = ArrayViewD::from_shape(shape(), &floats).map_err(Problem::invalid)?;
             for frame in within.clone().map(|at| chunk.index_axis(Axis(time), at)) {
                 if points {
-                    let cloud: Vec<_> = frame.rows().into_iter().map(|p| [p[0], p[1], p[2]]).collect();
+                    let cloud: Vec<_> =
+                        frame.rows().into_iter().map(|p| [p[0], p[1], p[2]]).collect();
                     visit(Frame::Points(&cloud))?;
                 } else {
                     visit(Frame::F32(image(frame)?))?;
@@ -134,11 +145,16 @@ impl Stack {
                 (Some(if points { 0 } else { 2 }), points)
             }
             [_, _, c] => (Some(0), is_point(c)),
-            [_, _, c, _] if from_matlab && is_point(c) && !is_point(self.shape[3]) => (Some(3), true),
+            [_, _, c, _] if from_matlab && is_point(c) && !is_point(self.shape[3]) => {
+                (Some(3), true)
+            }
             [_, _, _, d] if is_point(d) => (Some(0), true),
             _ => {
                 let help = "depth is [frames, height, width], and points are [frames, points, 3]";
-                return Err(Problem::fixable(format!("its shape {:?} is not a clip's", self.shape), help));
+                return Err(Problem::fixable(
+                    format!("its shape {:?} is not a clip's", self.shape),
+                    help,
+                ));
             }
         };
         Ok(Layout { time, points })

@@ -25,7 +25,8 @@ pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> 
             ColorType::Gray(bits) => return Err(not_depth(bits, "grey")),
             other => return Err(not_depth(other.bit_depth(), "colour")),
         }
-        let size @ [width, height] = <[u32; 2]>::from(decoder.dimensions()?).map(|side| side as usize);
+        let size @ [width, height] =
+            <[u32; 2]>::from(decoder.dimensions()?).map(|side| side as usize);
         checked_count(size)?;
         let floats: Vec<f32> = match decoder.read_image()? {
             DecodingResult::U16(pixels) => {
@@ -37,9 +38,16 @@ pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> 
             DecodingResult::I16(pixels) => pixels.into_iter().map(f32::from).collect(),
             DecodingResult::I32(pixels) => pixels.into_iter().map(|pixel| pixel as f32).collect(),
             DecodingResult::U32(pixels) => pixels.into_iter().map(|pixel| pixel as f32).collect(),
-            _ => return Err(Problem::fixable("its pixel type is not supported", "save 16-bit depth")),
+            _ => {
+                return Err(Problem::fixable(
+                    "its pixel type is not supported",
+                    "save 16-bit depth",
+                ));
+            }
         };
-        visit(Frame::F32(ArrayView2::from_shape((height, width), &floats).map_err(Problem::invalid)?))?;
+        visit(Frame::F32(
+            ArrayView2::from_shape((height, width), &floats).map_err(Problem::invalid)?,
+        ))?;
     }
     Ok(())
 }

@@ -31,7 +31,9 @@ impl Video {
     pub fn at(path: &Path) -> Result<Self> {
         if fs::metadata(path).at(path)?.is_dir() {
             let frames = Self::frames_in(path)?;
-            let none = || Problem::invalid("the folder holds no PNG, TIFF, PLY, PCD or .npy frames").at(path);
+            let none = || {
+                Problem::invalid("the folder holds no PNG, TIFF, PLY, PCD or .npy frames").at(path)
+            };
             (!frames.is_empty()).then_some(Self::Folder(frames)).ok_or_else(none)
         } else {
             Ok(Self::File(path.into()))
@@ -41,7 +43,8 @@ impl Video {
     /// The files of the folder's commonest kind of frame, so that a preview among clouds is none.
     pub fn frames_in(folder: &Path) -> Result<Vec<PathBuf>> {
         let mut paths = visible_entries(folder)?;
-        let mut kinds = FRAME_KINDS.map(|kind| (paths.iter().filter(|p| extension(p) == kind).count(), kind));
+        let mut kinds =
+            FRAME_KINDS.map(|kind| (paths.iter().filter(|p| extension(p) == kind).count(), kind));
         kinds.sort();
         let [.., (fewer, other), (most, kind)] = kinds;
         if fewer > 0 && fewer == most {
@@ -61,12 +64,22 @@ impl Video {
     }
 
     /// `path` names the whole clip in errors. A `camera` tells which of an array's axes is time.
-    pub fn read(&self, path: &Path, wanted: &Frames, camera: Option<Camera>, visit: Visit) -> Result<()> {
+    pub fn read(
+        &self,
+        path: &Path,
+        wanted: &Frames,
+        camera: Option<Camera>,
+        visit: Visit,
+    ) -> Result<()> {
         match self {
-            Self::File(file) => read_file(file, Request { wanted: Some(*wanted), camera }, visit).at(file),
-            Self::Folder(files) => files[wanted.of(files.len()).at(path)?]
-                .iter()
-                .try_for_each(|file| read_file(file, Request { wanted: None, camera }, visit).at(file)),
+            Self::File(file) => {
+                read_file(file, Request { wanted: Some(*wanted), camera }, visit).at(file)
+            }
+            Self::Folder(files) => {
+                files[wanted.of(files.len()).at(path)?].iter().try_for_each(|file| {
+                    read_file(file, Request { wanted: None, camera }, visit).at(file)
+                })
+            }
         }
     }
 }

@@ -4,7 +4,9 @@ use super::stack::MAX_BYTES;
 use super::{Visit, png};
 use crate::Problem;
 use flate2::read::DeflateDecoder;
-use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder};
+use rawzip::{
+    CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder,
+};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -38,7 +40,11 @@ impl Zip {
         let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
         let mut entries = self.0.entries(&mut buffer);
         while let Some(entry) = entries.next_entry().map_err(unreadable)? {
-            let member = Member { place: entry.wayfinder(), method: entry.compression_method(), crc: entry.crc32() };
+            let member = Member {
+                place: entry.wayfinder(),
+                method: entry.compression_method(),
+                crc: entry.crc32(),
+            };
             visit(&String::from_utf8_lossy(entry.file_path().as_bytes()), member);
         }
         Ok(())
@@ -49,8 +55,12 @@ impl Zip {
         let entry = self.0.get_entry(member.place).map_err(unreadable)?;
         match member.method {
             CompressionMethod::STORE => Ok(Box::new(entry.verifying_reader(entry.reader()))),
-            CompressionMethod::DEFLATE => Ok(Box::new(entry.verifying_reader(DeflateDecoder::new(entry.reader())))),
-            other => Err(Problem::fixable(format!("it is compressed by {other:?}"), "unpack it first")),
+            CompressionMethod::DEFLATE => {
+                Ok(Box::new(entry.verifying_reader(DeflateDecoder::new(entry.reader()))))
+            }
+            other => {
+                Err(Problem::fixable(format!("it is compressed by {other:?}"), "unpack it first"))
+            }
         }
     }
 }

@@ -26,7 +26,10 @@ pub fn benchmark(
                 format!("not named like a clip of {}, as those beside it are", benchmark.name);
             return Err(Problem::fixable(what, "rename it or move it away").at(path));
         };
-        entries.insert(name.order(), name.entry(Source::recorded(path.clone(), Frames::default(), scene)));
+        entries.insert(
+            name.order(),
+            name.entry(Source::recorded(path.clone(), Frames::default(), scene)),
+        );
     }
     Ok(Some((benchmark, entries.into_values().collect())))
 }
@@ -38,8 +41,7 @@ pub fn by_label(paths: &[PathBuf], scene: &Arc<Scene>) -> Result<Vec<Entry>> {
         let mut clips = visible_entries(folder)?;
         clips.retain(|path| Video::is_clip(path));
         if clips.is_empty() {
-            let help =
-                "each clip of a label is a .mat, .npy, .npz or .bin file, or its own folder of frames";
+            let help = "each clip of a label is a .mat, .npy, .npz or .bin file, or its own folder of frames";
             return Err(Problem::fixable("this label's folder holds no clips", help).at(folder));
         }
         entries.extend(clips.into_iter().map(|path| Entry {

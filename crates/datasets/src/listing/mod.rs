@@ -21,8 +21,17 @@ pub fn list(folder: &Path, options: &SceneOptions) -> Result<Dataset> {
     let mut paths = visible_entries(folder)?;
     let scene = &Arc::new(Scene::of_folder(folder, options)?);
     // The empty room may be kept beside the labels' folders, and is not one of them.
-    let background = scene.background_path.as_deref().and_then(|path| path.canonicalize().ok());
-    paths.retain(|path| background.is_none() || path.canonicalize().ok() != background);
+    if let Some(background) =
+        scene.background_path.as_deref().and_then(|path| path.canonicalize().ok())
+    {
+        let holds_only_it = |path: &Path| {
+            background.parent() == Some(path)
+                && visible_entries(path).is_ok_and(|all| all.len() == 1)
+        };
+        paths.retain(|path| {
+            !path.canonicalize().is_ok_and(|path| path == background || holds_only_it(&path))
+        });
+    }
 
     let (benchmark, entries) = if let Some(table) = paths.iter().find(|path| is_table(path)) {
         (None, table::list(table, folder, scene)?)

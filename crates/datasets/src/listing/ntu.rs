@@ -25,13 +25,18 @@ fn is_clip(path: &Path) -> bool {
 /// The download also has zips of colour video and skeletons.
 fn is_container(path: &Path) -> bool {
     let name = files::name(path).to_ascii_lowercase();
-    name.starts_with("nturgb") && name.contains("depth") && (files::extension(path) == "zip" || path.is_dir())
+    name.starts_with("nturgb")
+        && name.contains("depth")
+        && (files::extension(path) == "zip" || path.is_dir())
 }
 
 pub fn list(folder: &Path, paths: &[PathBuf], scene: &Arc<Scene>) -> Result<Vec<Entry>> {
     let sources = sources(paths, LEVELS, scene)?;
     let masked = |source: &Source| {
-        source.path().strip_prefix(folder).is_ok_and(|path| path.to_string_lossy().contains("masked"))
+        source
+            .path()
+            .strip_prefix(folder)
+            .is_ok_and(|path| path.to_string_lossy().contains("masked"))
     };
     if sources.iter().any(masked) && !sources.iter().all(masked) {
         let help = "keep each kind in a folder of its own";
@@ -49,7 +54,8 @@ pub fn list(folder: &Path, paths: &[PathBuf], scene: &Arc<Scene>) -> Result<Vec<
 
 fn sources(paths: &[PathBuf], levels: usize, scene: &Arc<Scene>) -> Result<Vec<Source>> {
     let clips = paths.iter().filter(|path| is_clip(path));
-    let mut found: Vec<_> = clips.map(|clip| Source::recorded(clip.clone(), Frames::default(), scene)).collect();
+    let mut found: Vec<_> =
+        clips.map(|clip| Source::recorded(clip.clone(), Frames::default(), scene)).collect();
     let containers = paths.iter().filter(|path| is_container(path));
     let (folders, zips): (Vec<_>, Vec<_>) = containers.partition(|path| path.is_dir());
     for folder in folders.into_iter().filter(|_| levels > 1) {
@@ -73,7 +79,8 @@ fn zipped(path: &Path, scene: &Arc<Scene>) -> std::result::Result<Vec<Source>, P
     })?;
     let source = |(clip, mut frames): (String, Vec<(u32, Member)>)| {
         frames.sort_by_key(|frame| frame.0);
-        let frames = ZippedFrames { zip: zip.clone(), frames: frames.iter().map(|f| f.1).collect() };
+        let frames =
+            ZippedFrames { zip: zip.clone(), frames: frames.iter().map(|f| f.1).collect() };
         Source::zipped(path.join(clip), frames, scene)
     };
     Ok(clips.into_iter().filter(|(clip, _)| is_clip(clip.as_ref())).map(source).collect())

@@ -73,7 +73,8 @@ impl Synthetic {
         if !(2..=1000).contains(&self.subjects) || !(1..=1000).contains(&self.takes) {
             return Err(Error::SyntheticSize);
         }
-        let scene = &Arc::new(Scene { camera: Some(camera()?), unit: Some(UNIT), ..Scene::default() });
+        let scene =
+            &Arc::new(Scene { camera: Some(camera()?), unit: Some(UNIT), ..Scene::default() });
         let training_subjects = self.subjects * 2 / 3;
         let mut clips = Vec::new();
         for number in 1..=self.subjects {

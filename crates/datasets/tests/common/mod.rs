@@ -15,7 +15,7 @@ pub fn write(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> PathBuf {
 }
 
 pub fn utd_camera() -> SceneOptions {
-    SceneOptions { camera: Some("utd".into()), depth_unit: None }
+    SceneOptions { camera: Some("utd".into()), ..Default::default() }
 }
 
 pub fn open(path: &Path) -> Source {
@@ -109,5 +109,5 @@ pub fn mat(video: &Array3<u16>) -> Vec<u8> {
 }
 
 pub fn recipe() -> clips::Recipe {
-    clips::Recipe { frames: 4, points: 16, stored_points: 64 }
+    clips::Recipe::of_frames(4, 16)
 }

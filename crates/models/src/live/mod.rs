@@ -73,8 +73,16 @@ pub struct Live<'a> {
 #[derive(Debug)]
 enum Phase {
     /// Nothing moves. A long stretch of that is reported once.
-    Quiet { since: f64, empty: bool, reported: bool },
-    Moving { start: f64, last: f64, sliding: Option<Sliding> },
+    Quiet {
+        since: f64,
+        empty: bool,
+        reported: bool,
+    },
+    Moving {
+        start: f64,
+        last: f64,
+        sliding: Option<Sliding>,
+    },
 }
 
 #[derive(Debug)]
@@ -90,7 +98,8 @@ struct Sliding {
 impl<'a> Live<'a> {
     /// Its timing follows the durations of the model's training clips.
     pub fn new(model: &'a Model, options: LiveOptions) -> Self {
-        let [short, usual, long] = model.trained_on().map_or([1.0, 2.0, 3.0], |on| on.seconds).map(f64::from);
+        let [short, usual, long] =
+            model.trained_on().map_or([1.0, 2.0, 3.0], |on| on.seconds).map(f64::from);
         Self {
             model,
             options,
@@ -109,9 +118,15 @@ impl<'a> Live<'a> {
         if !time.is_finite() || self.now.is_some_and(|now| time <= now) {
             return Err(Error::Time(time));
         }
-        let (empty, [_, usual, longest]) = (points.len() < self.options.min_points.max(1), self.seconds);
-        let frame = (!empty).then(|| self.model.config().input.storage().thin(points)).transpose()?;
-        let moved = frame.as_ref().map(|frame| self.motion.since(time, frame.points())).transpose()?.flatten();
+        let (empty, [_, usual, longest]) =
+            (points.len() < self.options.min_points.max(1), self.seconds);
+        let frame =
+            (!empty).then(|| self.model.config().input.storage().thin(points)).transpose()?;
+        let moved = frame
+            .as_ref()
+            .map(|frame| self.motion.since(time, frame.points()))
+            .transpose()?
+            .flatten();
         if self.now.replace(time).is_none() {
             self.phase = Phase::Quiet { since: time, empty, reported: false };
         }
@@ -119,12 +134,16 @@ impl<'a> Live<'a> {
             self.window.push_back((time, frame));
             self.seen = time;
         }
-        let expired = self.window.partition_point(|frame| frame.0 < time - longest - self.pause() - 2.0 * MARGIN);
+        let expired = self
+            .window
+            .partition_point(|frame| frame.0 < time - longest - self.pause() - 2.0 * MARGIN);
         self.window.drain(..expired);
 
         let (gone, pause) = (time - self.seen >= ABSENCE, self.pause());
         match (&mut self.phase, moved) {
-            (Phase::Quiet { .. }, Some(start)) => self.phase = Phase::Moving { start, last: time, sliding: None },
+            (Phase::Quiet { .. }, Some(start)) => {
+                self.phase = Phase::Moving { start, last: time, sliding: None }
+            }
             (Phase::Quiet { since, empty: was_empty, reported }, None) => {
                 if *was_empty && !empty || !*was_empty && gone {
                     (*since, *was_empty, *reported) = (self.seen, empty, false);
@@ -133,7 +152,9 @@ impl<'a> Live<'a> {
                     return Ok(self.report_quiet(time));
                 }
             }
-            (Phase::Moving { last, .. }, None) if time - *last >= pause => return self.end_movement(),
+            (Phase::Moving { last, .. }, None) if time - *last >= pause => {
+                return self.end_movement();
+            }
             (Phase::Moving { start, last, .. }, moved) => {
                 *last = moved.map_or(*last, |_| time);
                 if *last - *start > longest && moved.is_some() {
@@ -160,7 +181,9 @@ impl<'a> Live<'a> {
         match self.phase {
             Phase::Moving { .. } => self.end_movement(),
             // A stream that has had no event at all still gets one.
-            Phase::Quiet { since, reported: false, .. } if self.motion.began().is_none_or(|began| since <= began) => {
+            Phase::Quiet { since, reported: false, .. }
+                if self.motion.began().is_none_or(|began| since <= began) =>
+            {
                 Ok(self.now.and_then(|now| self.report_quiet(now)))
             }
             Phase::Quiet { .. } => Ok(None),
@@ -175,13 +198,20 @@ impl<'a> Live<'a> {
     fn report_quiet(&mut self, end: f64) -> Option<Event<'a>> {
         let Phase::Quiet { since, empty, reported } = &mut self.phase else { return None };
         *reported = true;
-        Some(Event { start: *since, end, what: if *empty { Happening::Nobody } else { Happening::Unsure }, score: 0.0 })
+        Some(Event {
+            start: *since,
+            end,
+            what: if *empty { Happening::Nobody } else { Happening::Unsure },
+            score: 0.0,
+        })
     }
 
     fn end_movement(&mut self) -> Result<Option<Event<'a>>> {
         let &Phase::Moving { start, last: end, .. } = &self.phase else { return Ok(None) };
         let quiet = Phase::Quiet { since: end, empty: false, reported: false };
-        if let Phase::Moving { sliding: Some(sliding), .. } = std::mem::replace(&mut self.phase, quiet) {
+        if let Phase::Moving { sliding: Some(sliding), .. } =
+            std::mem::replace(&mut self.phase, quiet)
+        {
             return Ok(self.event(sliding.since, end, sliding.class, sliding.best));
         } else if end - start < self.seconds[0] {
             return Ok(None);
@@ -200,7 +230,9 @@ impl<'a> Live<'a> {
         // The first look is at the movement's beginning, which would otherwise go unseen.
         let from = if earlier.is_some() { time - usual } else { start - MARGIN };
         let mut scores = self.scores(from, from + usual, 1)?;
-        for (score, earlier) in scores.iter_mut().zip(earlier.iter().flat_map(|earlier| &earlier.scores)) {
+        for (score, earlier) in
+            scores.iter_mut().zip(earlier.iter().flat_map(|earlier| &earlier.scores))
+        {
             *score = earlier + SMOOTHING * (*score - earlier);
         }
         let (class, score) = self.verdict(&scores);
@@ -208,30 +240,42 @@ impl<'a> Live<'a> {
         let (since, best) = match earlier {
             None => (start, score),
             // A steady action is reported again and again, not only when it ends.
-            Some(earlier) if earlier.class == class && middle - earlier.since < 2.0 * self.seconds[2] => {
+            Some(earlier)
+                if earlier.class == class && middle - earlier.since < 2.0 * self.seconds[2] =>
+            {
                 (earlier.since, earlier.best.max(score))
             }
-            Some(earlier) if middle - earlier.since < self.seconds[0].max(2.5 * STEP) => (earlier.since, score),
+            Some(earlier) if middle - earlier.since < self.seconds[0].max(2.5 * STEP) => {
+                (earlier.since, score)
+            }
             Some(earlier) => {
                 event = self.event(earlier.since, middle, earlier.class, earlier.best);
                 (middle, score)
             }
         };
-        self.phase = Phase::Moving { start, last: time, sliding: Some(Sliding { looked: time, scores, class, since, best }) };
+        self.phase = Phase::Moving {
+            start,
+            last: time,
+            sliding: Some(Sliding { looked: time, scores, class, since, best }),
+        };
         Ok(event)
     }
 
     /// Class probabilities for the frames between two times, or none if there are none.
     fn scores(&self, from: f64, to: f64, draws: usize) -> Result<Vec<f32>> {
         let recipe = &self.model.config().input;
-        let frames: Vec<_> = self.window.iter().filter(|frame| (from..=to).contains(&frame.0)).collect();
+        let frames: Vec<_> =
+            self.window.iter().filter(|frame| (from..=to).contains(&frame.0)).collect();
         let [(first, _), .., (last, _)] = frames[..] else { return Ok(Vec::new()) };
         // Only frames that the inputs can show, evenly in time even where some were dropped.
         let count = frames.len().min(recipe.frames * draws);
         let at = |index: usize| first + (last - first) * (index as f64 + 0.5) / count as f64;
-        let frame = |index| &frames[frames.partition_point(|frame| frame.0 < at(index)).min(frames.len() - 1)].1;
+        let frame = |index| {
+            &frames[frames.partition_point(|frame| frame.0 < at(index)).min(frames.len() - 1)].1
+        };
         let clip = recipe.storage().assemble((0..count).map(frame), (last - first) as f32)?;
-        let inputs = (0..draws).map(|draw| recipe.input(&clip, draw)).collect::<clips::Result<Vec<_>>>()?;
+        let inputs =
+            (0..draws).map(|draw| recipe.input(&clip, draw)).collect::<clips::Result<Vec<_>>>()?;
         Ok(self.model.predict_from(&inputs)?.scores)
     }
 
@@ -244,7 +288,13 @@ impl<'a> Live<'a> {
     }
 
     fn event(&self, start: f64, end: f64, class: Option<usize>, score: f32) -> Option<Event<'a>> {
-        let what = class.map_or(Happening::Unsure, |class| Happening::Action(&self.model.classes()[class]));
-        (!what.label().eq_ignore_ascii_case(BACKGROUND_CLASS)).then_some(Event { start, end, what, score })
+        let what = class
+            .map_or(Happening::Unsure, |class| Happening::Action(&self.model.classes()[class]));
+        (!what.label().eq_ignore_ascii_case(BACKGROUND_CLASS)).then_some(Event {
+            start,
+            end,
+            what,
+            score,
+        })
     }
 }

@@ -88,7 +88,11 @@ impl NetworkConfig {
 
 fn check_width(key: &'static str, value: usize, least: usize) -> Result<()> {
     let most = 16_384;
-    if (least..=most).contains(&value) { Ok(()) } else { Err(Error::Setting { key, least, most, value }) }
+    if (least..=most).contains(&value) {
+        Ok(())
+    } else {
+        Err(Error::Setting { key, least, most, value })
+    }
 }
 
 /// An encoder for clouds whose points have `channels` values, x, y and z among them.

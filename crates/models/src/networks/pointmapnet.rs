@@ -60,7 +60,9 @@ impl PointMapNetConfig {
 
     pub(super) fn init(&self, path: &Path, input: &Recipe) -> Result<PointMapNet> {
         let channels = self.encoder.output_width();
-        let map = |&(name, kind)| Ok((name, self.mixer.init(&(path / name), kind, input.frames, channels)?));
+        let map = |&(name, kind)| {
+            Ok((name, self.mixer.init(&(path / name), kind, input.frames, channels)?))
+        };
         Ok(PointMapNet {
             encoder: encoder(&self.encoder, &(path / "encoder"), input.shape()[2])?,
             maps: self.maps.kinds().iter().map(map).collect::<Result<_>>()?,

@@ -45,7 +45,8 @@ impl Network for ThreeDv {
     fn forward(&self, inputs: &Tensor, mode: Mode) -> Result<Features> {
         let motion = encode(&self.motion, &inputs.f_select(1, 0)?, mode)?;
         let frames = inputs.f_slice(1, 1, None, 1)?.f_narrow(3, 0, 3)?.f_flatten(0, 1)?;
-        let appearance = encode(&self.appearance, &frames, mode)?.f_reshape([inputs.size4()?.0, -1])?;
+        let appearance =
+            encode(&self.appearance, &frames, mode)?.f_reshape([inputs.size4()?.0, -1])?;
         Features::side_by_side(vec![("motion", motion), ("appearance", appearance)])
     }
 

@@ -37,7 +37,9 @@ impl Eval {
         let feature_rows = if self.features.is_some() { usize::MAX } else { 0 };
 
         let display = Display::new();
-        let evaluation = training::evaluate(&model, &split, &cache, overlap, feature_rows, &|p| display.show(p))?;
+        let evaluation = training::evaluate(&model, &split, &cache, overlap, feature_rows, &|p| {
+            display.show(p)
+        })?;
         drop(display);
         self.predictions.map_or(Ok(()), |path| evaluation.write_predictions(&path))?;
         self.features.map_or(Ok(()), |path| evaluation.write_features(&path))?;

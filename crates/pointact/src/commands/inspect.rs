@@ -1,7 +1,7 @@
-use crate::scene::SceneArguments;
 use crate::arguments::{SetArguments, read_config};
 use crate::display::{Display, describe};
 use crate::output::Output;
+use crate::scene::SceneArguments;
 use anyhow::{Context, Result, bail, ensure};
 use clips::{Form, Recipe};
 use datasets::{Dataset, Entry, Source, Summary};
@@ -37,7 +37,11 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self, output: Output) -> Result<()> {
-        if self.split.is_some() || Dataset::is_at(&self.path) { self.dataset(output) } else { self.clip(output) }
+        if self.split.is_some() || Dataset::is_at(&self.path) {
+            self.dataset(output)
+        } else {
+            self.clip(output)
+        }
     }
 
     fn dataset(&self, output: Output) -> Result<()> {
@@ -45,7 +49,8 @@ impl Inspect {
         let split = dataset.split(self.split.as_deref())?;
         dataset.entries().first().map_or(Ok(()), |first| self.draw(&first.source))?;
         let (labels, splits) = (Entry::labels(dataset.entries()), dataset.splits());
-        let (classes, all_labels, all_splits) = (labels.len(), labels.join(", "), splits.join(", "));
+        let (classes, all_labels, all_splits) =
+            (labels.len(), labels.join(", "), splits.join(", "));
         output.print(
             &format!("{}\n{classes} classes: {all_labels}\nsplits: {all_splits}", describe(&split)),
             json!({
@@ -64,7 +69,8 @@ impl Inspect {
 
     fn clip(&self, output: Output) -> Result<()> {
         let source = Source::open(&self.path, &self.scene.options())?;
-        let Summary { frames, empty_frames, points, mean, foreground, metres } = source.summary()?;
+        let Summary { frames, empty_frames, points, mean, foreground, metres } =
+            source.summary()?;
         self.draw(&source)?;
         let mut text = format!("{frames} frames ({empty_frames} empty) and {points} points");
         if let Some([x, y, z]) = mean {
@@ -89,7 +95,11 @@ impl Inspect {
 
     fn draw(&self, source: &Source) -> Result<()> {
         let write = |path: &Path, bytes: Vec<u8>| {
-            ensure!(!source.holds(path), "{} would overwrite or join the clip's frames", path.display());
+            ensure!(
+                !source.holds(path),
+                "{} would overwrite or join the clip's frames",
+                path.display()
+            );
             fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
         };
         if let Some(path) = &self.preview {

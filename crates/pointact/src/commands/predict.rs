@@ -1,7 +1,7 @@
 use crate::arguments::DeviceArgument;
 use crate::display::Display;
-use crate::scene::SceneArguments;
 use crate::output::Output;
+use crate::scene::SceneArguments;
 use anyhow::Result;
 use datasets::Source;
 use models::{Model, Prediction};
@@ -33,8 +33,10 @@ impl Predict {
         let model = Model::load(&self.model, self.device.select()?)?;
         let (recipe, scene) = (&model.config().input, self.scene.options());
         for paths in self.clips.chunks(READ_AHEAD) {
-            let clips: Vec<_> =
-                paths.par_iter().map(|path| Source::open(path, &scene)?.prepare(recipe.storage())).collect();
+            let clips: Vec<_> = paths
+                .par_iter()
+                .map(|path| Source::open(path, &scene)?.prepare(recipe.storage()))
+                .collect();
             for (path, clip) in paths.iter().zip(clips) {
                 let (clip, name) = (clip?, path.to_string_lossy());
                 Display::lines_only().check_size(clip.measures().metres, model.trained_on());

@@ -58,7 +58,9 @@ impl Train {
                 std::process::exit(130);
             }
         })?;
-        launch::in_team(|team, local_rank| self.train(team, self.device.select_for(local_rank)?, output))
+        launch::in_team(|team, local_rank| {
+            self.train(team, self.device.select_for(local_rank)?, output)
+        })
     }
 
     fn train(&self, team: &dyn Team, device: Device, output: Output) -> Result<()> {
@@ -80,7 +82,9 @@ impl Train {
         let display = if team.rank() == 0 { Display::new() } else { Display::hidden() };
         let observer = |progress: Progress| {
             match progress {
-                Progress::Stepped { done, total } => TRAINING.store(done < total, Ordering::Relaxed),
+                Progress::Stepped { done, total } => {
+                    TRAINING.store(done < total, Ordering::Relaxed)
+                }
                 Progress::Prepared { .. } => TRAINING.store(false, Ordering::Relaxed),
                 _ => {}
             }
@@ -94,13 +98,21 @@ impl Train {
                 (score, job.split.name.clone())
             }
             Some(folds) => {
-                let numbers = if self.fold.is_empty() { &(1..=folds).collect() } else { &self.fold };
+                let numbers =
+                    if self.fold.is_empty() { &(1..=folds).collect() } else { &self.fold };
                 let fold = |&number: &u16| {
                     let score = job.train_fold(number.into(), folds.into(), &folder, &observer)?;
-                    display.note(&format!("fold {number}: {} of {} right", score.correct, score.total));
+                    display.note(&format!(
+                        "fold {number}: {} of {} right",
+                        score.correct, score.total
+                    ));
                     Ok(score)
                 };
-                let name = format!("{}, left-out training clips of {} folds", job.split.name, numbers.len());
+                let name = format!(
+                    "{}, left-out training clips of {} folds",
+                    job.split.name,
+                    numbers.len()
+                );
                 (numbers.iter().map(fold).sum::<Result<Score>>()?, name)
             }
         };

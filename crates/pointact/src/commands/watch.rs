@@ -1,7 +1,7 @@
 use crate::arguments::DeviceArgument;
-use crate::scene::SceneArguments;
 use crate::display::Display;
 use crate::output::Output;
+use crate::scene::SceneArguments;
 use anyhow::{Context, Result};
 use datasets::{Feed, Problem};
 use models::{Event, Live, LiveOptions, Model};
@@ -38,23 +38,34 @@ impl Watch {
         let model = Model::load(&self.model, self.device.select()?)?;
         let mut feed = match self.source.as_os_str() == "-" {
             true => Feed::raw(std::io::stdin(), self.size, &self.scene.options())?,
-            false => Feed::open(&self.source, &self.scene.options(), Duration::from_secs(self.wait))?,
+            false => {
+                Feed::open(&self.source, &self.scene.options(), Duration::from_secs(self.wait))?
+            }
         };
-        let mut live = Live::new(&model, LiveOptions { confidence: self.confidence, min_points: self.min_points });
+        let mut live = Live::new(
+            &model,
+            LiveOptions { confidence: self.confidence, min_points: self.min_points },
+        );
         let print = |Event { start, end, what, score }: Event| {
             let label = what.label();
             let json = json!({"start": start, "end": end, "label": label, "score": score});
             output.print(&format!("{start:.2}\t{end:.2}\t{label}\t{score:.3}"), json)
         };
 
-        let (display, mut stale, mut dropped, mut measured) = (Display::lines_only(), false, 0, false);
+        let (display, mut stale, mut dropped, mut measured) =
+            (Display::lines_only(), false, 0, false);
         while let Some(frame) = feed.next_frame()? {
             if frame.stale && !stale {
-                display.note(&format!("note: at {:.1} s, {}", frame.time, Problem::StaleBackground));
+                display.note(&format!(
+                    "note: at {:.1} s, {}",
+                    frame.time,
+                    Problem::StaleBackground
+                ));
             }
             (stale, dropped) = (frame.stale, frame.dropped);
             // What a stale background leaves is furniture, which must not become an action.
-            let event = if stale { live.skip(frame.time) } else { live.push(frame.time, frame.points)? };
+            let event =
+                if stale { live.skip(frame.time) } else { live.push(frame.time, frame.points)? };
             if !measured && !stale && !frame.points.is_empty() {
                 display.check_size(clips::longest_side(frame.points), model.trained_on());
                 measured = true;
@@ -70,10 +81,13 @@ impl Watch {
 }
 
 fn size(text: &str) -> Result<[usize; 2]> {
-    let (width, height) = text.split_once(['x', 'X', '×']).context("expected a size such as 640x480")?;
+    let (width, height) =
+        text.split_once(['x', 'X', '×']).context("expected a size such as 640x480")?;
     Ok([width.parse()?, height.parse()?])
 }
 
 fn share(text: &str) -> Result<f32> {
-    Some(text.parse()?).filter(|share| (0.0..=1.0).contains(share)).context("expected a number from 0 to 1")
+    Some(text.parse()?)
+        .filter(|share| (0.0..=1.0).contains(share))
+        .context("expected a number from 0 to 1")
 }

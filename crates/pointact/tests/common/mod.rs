@@ -3,11 +3,26 @@
 
 use serde_json::Value;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output, Stdio};
 use tempfile::TempDir;
 
 pub const TRAIN: &str = "train --data data --model pointmapnet-small --set input.frames=6";
+
+/// Returns once a line of progress starts with `start`, or the process has ended.
+pub fn start_until(mut command: Command, start: &str) -> Child {
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(child.stderr.as_mut().unwrap())
+        .lines()
+        .find(|line| line.as_ref().unwrap().starts_with(start));
+    child
+}
+
+pub fn signal(name: &str, process: u32) {
+    let kill = Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status();
+    assert!(kill.unwrap().success());
+}
 
 pub struct Scratch(TempDir);
 
@@ -40,10 +55,15 @@ impl Scratch {
         self.write(name, change(&String::from_utf8(self.read(name)).unwrap()));
     }
 
-    /// The library path that cargo sets is cleared, since a built binary must start without one.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pointact"));
-        command.args(line.split(' ')).current_dir(self.0.path());
+        self.command_under(&[], line)
+    }
+
+    /// The library path that cargo sets is cleared, since a built binary must start without one.
+    pub fn command_under(&self, launcher: &[&str], line: &str) -> Command {
+        let words = [launcher, &[env!("CARGO_BIN_EXE_pointact")]].concat();
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).args(line.split(' ')).current_dir(self.0.path());
         command.env("POINTACT_CACHE", self.path("cache")).env_remove("LD_LIBRARY_PATH");
         // Tests run side by side, and threads that spin while they wait would starve the others.
         command.env("OMP_WAIT_POLICY", "passive");

@@ -86,7 +86,10 @@ fn problem(groups: &Groups, parameters: &[Tensor], projected: Option<&Tensor>) -
 
 fn running(layer: &Dense) -> Result<Statistics> {
     let values = |tensor: &Tensor| -> Result<_> { Ok(Shared::new(&widened(tensor)?)?.to_vec()) };
-    Ok(Statistics { mean: values(&layer.norm.running_mean)?, variance: values(&layer.norm.running_var)? })
+    Ok(Statistics {
+        mean: values(&layer.norm.running_mean)?,
+        variance: values(&layer.norm.running_var)?,
+    })
 }
 
 fn update_running(layers: &[Dense], saved: &Saved, rows: usize) -> Result<()> {

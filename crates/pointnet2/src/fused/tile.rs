@@ -40,7 +40,8 @@ impl<'a> Tile<'a> {
         let capacity = ROWS.max(problem.neighbours);
         let widths = problem.layers[..=top].iter().map(Layer::width);
         let linear = widths.clone().map(|width| Matrix::zeros(capacity, width)).collect();
-        let active = widths.take(problem.last()).map(|width| Active::zeros(capacity, width)).collect();
+        let active =
+            widths.take(problem.last()).map(|width| Active::zeros(capacity, width)).collect();
         Self { problem, waiting: groups, capacity, rows: Rows::default(), linear, active }
     }
 

@@ -42,7 +42,12 @@ pub fn lines(title: &str, series: &[(&str, Vec<f64>)]) -> Markup {
     }
 }
 
-pub fn scatter(title: &str, places: &[[f32; 2]], outcomes: &[&Outcome], classes: &[String]) -> Markup {
+pub fn scatter(
+    title: &str,
+    places: &[[f32; 2]],
+    outcomes: &[&Outcome],
+    classes: &[String],
+) -> Markup {
     let reach = places.as_flattened().iter().fold(1e-9, |reach: f32, value| reach.max(value.abs()));
     html! {
         figure {

@@ -52,7 +52,8 @@ pub fn page(job: &Job, history: &[EpochMetrics], evaluation: &Evaluation) -> Res
 fn curves(history: &[EpochMetrics]) -> Markup {
     let loss = history.iter().map(|epoch| epoch.loss).collect();
     let train = history.iter().map(|epoch| 100.0 * epoch.train_accuracy).collect();
-    let validation = history.iter().flat_map(|epoch| Some(100.0 * epoch.validation_accuracy?)).collect();
+    let validation =
+        history.iter().flat_map(|epoch| Some(100.0 * epoch.validation_accuracy?)).collect();
     html! {
         (charts::lines("Loss", &[("training", loss)]))
         (charts::lines("Accuracy, %", &[("training, augmented", train), ("validation", validation)]))
@@ -107,7 +108,8 @@ fn confusion(evaluation: &Evaluation) -> Markup {
 }
 
 fn mistakes(evaluation: &Evaluation) -> Markup {
-    let mut wrong: Vec<&Outcome> = evaluation.outcomes.iter().filter(|o| o.label != o.predicted).collect();
+    let mut wrong: Vec<&Outcome> =
+        evaluation.outcomes.iter().filter(|o| o.label != o.predicted).collect();
     wrong.sort_by(|a, b| a.true_score.total_cmp(&b.true_score));
     let named = |class: usize, score: f32| format!("{} ({score:.2})", evaluation.classes[class]);
     html! {

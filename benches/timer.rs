@@ -1,4 +1,4 @@
-//! Times one pointops call on clouds from files, for `pointops_peers.py`.
+//! Times one call of pointops or voxel on clouds from files, for the scripts beside it.
 #![allow(clippy::print_stdout, reason = "this is a program")]
 
 use anyhow::{Context, Result};
@@ -9,6 +9,7 @@ use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use tch::{Cuda, Device, Tensor};
+use voxel::{Interval, Occupancy};
 
 #[derive(Parser)]
 struct Arguments {
@@ -37,6 +38,8 @@ enum Operation {
     Knn,
     KnnWithin,
     BallQuery,
+    /// The clouds are a clip's frames, and the radius is the cell size
+    Voxels,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -52,11 +55,15 @@ fn main() -> Result<()> {
     let points = read(&folder.join("points.f32"), clouds)?;
     let queries = read(&folder.join("queries.f32"), clouds)?;
 
+    let frames: Vec<Vec<_>> =
+        points.outer_iter().map(|f| f.outer_iter().map(|p| [p[0], p[1], p[2]]).collect()).collect();
+
     macro_rules! call {
         ($module:ident, $points:expr, $queries:expr) => {
             match operation {
                 Operation::Fps => drop(black_box($module::farthest_point_sample($points, count)?)),
                 Operation::Knn => drop(black_box($module::knn($points, $queries, count)?)),
+                Operation::Voxels => describe(&frames, radius)?,
                 Operation::KnnWithin => {
                     drop(black_box($module::knn_within($points, $queries, radius, count)?))
                 }
@@ -85,6 +92,12 @@ fn main() -> Result<()> {
         })?
     };
     println!("{}", 1e3 * time.as_secs_f64());
+    Ok(())
+}
+
+fn describe(frames: &[Vec<voxel::Point>], size: f32) -> Result<()> {
+    let occupancy = Occupancy::from_corner(frames, size)?;
+    black_box(occupancy.intervals().iter().map(Interval::descriptor).collect::<Vec<_>>());
     Ok(())
 }
 

@@ -1,0 +1,69 @@
+//! Frames as they come.
+
+mod common;
+
+use common::{flat_frame, png, utd_camera, write};
+use datasets::Feed;
+use std::io::{self, Cursor, Write};
+use std::thread::{self, sleep};
+use std::time::Duration;
+
+fn raw(depth: u16) -> Vec<u8> {
+    flat_frame(depth).iter().flat_map(|pixel| pixel.to_le_bytes()).collect()
+}
+
+/// Each frame's number by its time, and its depth in millimetres.
+fn drain(mut feed: Feed) -> Vec<[usize; 2]> {
+    let mut seen = Vec::new();
+    while let Some(frame) = feed.next_frame().unwrap() {
+        seen.push(
+            [frame.time * 30.0, 1e3 * f64::from(frame.points[0][2])].map(|v| v.round() as usize),
+        );
+        assert_eq!(frame.dropped + seen.len(), seen[seen.len() - 1][0] + 1);
+    }
+    seen
+}
+
+#[test]
+fn a_replay_loses_no_frame_however_late_it_is_read() {
+    let feed =
+        Feed::raw(Cursor::new((1..=150).flat_map(raw).collect::<Vec<_>>()), None, &utd_camera());
+    sleep(Duration::from_millis(500));
+    assert_eq!(drain(feed.unwrap()), (0..150).map(|frame| [frame, frame + 1]).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_live_source_drops_its_oldest_frames_and_keeps_their_time() {
+    let (reader, mut camera) = io::pipe().unwrap();
+    let feed = Feed::raw(reader, Some([320, 240]), &utd_camera()).unwrap();
+    for depth in 1..=60 {
+        sleep(Duration::from_millis(33));
+        camera.write_all(&raw(depth)).unwrap();
+    }
+    drop(camera);
+    let seen = drain(feed);
+    assert!(seen.len() < 12 && seen.last() == Some(&[59, 60]), "{seen:?}");
+}
+
+#[test]
+fn a_stream_of_another_size_is_refused() {
+    let mut feed = Feed::raw(Cursor::new(vec![0; 1000]), None, &utd_camera()).unwrap();
+    assert!(feed.next_frame().unwrap_err().to_string().contains("ends within a frame"));
+    assert!(Feed::raw(io::empty(), Some([640, 480]), &utd_camera()).is_err());
+}
+
+#[test]
+fn a_folder_is_followed_as_it_fills_even_through_half_written_frames() {
+    let folder = tempfile::tempdir().unwrap();
+    let feed = Feed::open(folder.path(), &utd_camera(), Duration::from_secs(2)).unwrap();
+    let seen = thread::spawn(|| drain(feed));
+    for depth in 8..12 {
+        let (path, bytes) =
+            (folder.path().join(format!("{depth}.png")), png(flat_frame(depth).view()));
+        for length in [0, bytes.len() / 2, bytes.len()] {
+            write(&path, &bytes[..length]);
+            sleep(Duration::from_millis(30));
+        }
+    }
+    assert_eq!(seen.join().unwrap(), [[0, 8], [1, 9], [2, 10], [3, 11]]);
+}
