@@ -7,7 +7,10 @@ use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
 
-/// How far training inputs may stray from their clip. The default is not at all.
+/// The standard deviation of a stray point's error.
+const STRAY: f32 = 0.25;
+
+/// How far training inputs may differ from their clip. The default is not at all.
 ///
 /// One rotation, scale and shift serve a whole clip. Lengths are in body heights.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -34,6 +37,8 @@ pub struct Augmentation {
     pub reach: f32,
     /// The standard deviation of the noise on each coordinate.
     pub jitter: f32,
+    /// The share of points that are thrown far off, as a sensor's false readings are.
+    pub strays: f32,
 }
 
 impl Augmentation {
@@ -50,6 +55,7 @@ impl Augmentation {
             ("shift", self.shift, 10.0),
             ("reach", self.reach, 1.0),
             ("jitter", self.jitter, 1.0),
+            ("strays", self.strays, 0.5),
         ];
         limits.into_iter().try_for_each(|(key, value, most)| check_setting(key, value, 0.0..=most))
     }
@@ -67,6 +73,7 @@ impl Augmentation {
             shift: noise(self.shift, rng),
             reach: noise(self.reach, rng),
             jitter: self.jitter,
+            strays: self.strays,
         }
     }
 }
@@ -79,6 +86,7 @@ pub(crate) struct Variation {
     shift: Vector3<f32>,
     reach: Vector3<f32>,
     jitter: f32,
+    strays: f32,
 }
 
 impl Variation {
@@ -86,7 +94,9 @@ impl Variation {
     #[inline]
     pub fn deform(&self, point: Point, stillness: f32, rng: &mut impl Rng) -> Point {
         let point = Vector3::from(point) + (1.0 - stillness) * self.reach;
-        (self.linear * point + self.shift + noise(self.jitter, rng)).into()
+        let is_stray = self.strays > 0.0 && rng.random::<f32>() < self.strays;
+        (self.linear * point + self.shift + noise(if is_stray { STRAY } else { self.jitter }, rng))
+            .into()
     }
 }
 

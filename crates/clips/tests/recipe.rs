@@ -236,7 +236,8 @@ proptest! {
     fn turning_and_shifting_move_a_whole_clip_rigidly(clip in clip(), seed: u64) {
         let prepared = recipe(3, 8).prepare(&clip)?;
         let rigid = Augmentation { yaw: 3.0, pitch: 1.0, roll: 1.0, shift: 0.5, ..Default::default() };
-        let [still, moved] = [Augmentation::default(), rigid].map(|augmentation| {
+        // Any shift at all draws the same random numbers.
+        let [still, moved] = [Augmentation { shift: 1e-9, ..Default::default() }, rigid].map(|augmentation| {
             let rng = ChaCha8Rng::seed_from_u64(seed);
             recipe(3, 8).training_input(&prepared, &augmentation, rng).unwrap()
         });

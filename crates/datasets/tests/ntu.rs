@@ -33,7 +33,8 @@ fn zips_and_folders_give_the_same_clips_and_say_how_partial_they_are() {
     let files = |root: &str, prefix: &str| {
         let clips = ["S001C001P001R001A043", "S001C002P003R002A001"];
         let frames = clips.into_iter().flat_map(|clip| [10, 1, 2].map(|number| (clip, number)));
-        let file = |(clip, n): (_, u16)| (format!("{root}/{clip}/{prefix}-{n:08}.png"), frame(1000 * n));
+        let file =
+            |(clip, n): (_, u16)| (format!("{root}/{clip}/{prefix}-{n:08}.png"), frame(1000 * n));
         frames.map(file).collect::<Vec<_>>()
     };
     let folder = tempdir().unwrap();

@@ -50,6 +50,26 @@ pub fn keep_large(depths: &mut [f32], width: usize, least: f32, most: usize) {
     runs.into_iter().filter(|run| !kept[run.parent]).for_each(|run| depths[run.pixels].fill(0.0));
 }
 
+/// Clears each pixel that fewer than two of its eight neighbours are near in depth: false readings,
+/// and those that hang between a body's edge and the wall. One such point can mislead a model.
+pub fn clear_strays(depths: &mut [f32], width: usize) {
+    let mut strays = Vec::new();
+    let rows: Vec<_> = depths.chunks(width).collect();
+    for (v, row) in rows.iter().enumerate() {
+        let around = &rows[v.saturating_sub(1)..rows.len().min(v + 2)];
+        for u in runs_of(row).flatten() {
+            let near = |z: &f32| (z - row[u]).abs() < 0.03 * row[u];
+            let columns = u.saturating_sub(1)..width.min(u + 2);
+            let inside_a_surface = columns.len() == 3 && near(&row[u - 1]) & near(&row[u + 1]);
+            let neighbours = around.iter().flat_map(|row| &row[columns.clone()]);
+            if !inside_a_surface && neighbours.filter(|z| near(z)).count() < 3 {
+                strays.push(v * width + u);
+            }
+        }
+    }
+    strays.into_iter().for_each(|pixel| depths[pixel] = 0.0);
+}
+
 fn runs_of(row: &[f32]) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     std::iter::from_fn(move || {

@@ -1,4 +1,4 @@
-use crate::components::keep_large;
+use crate::components::{clear_strays, keep_large};
 use crate::{Depth, Floor, Point, Result, Room, Unprojector};
 use nalgebra::Vector3;
 use ndarray::{Array2, ArrayView2, Zip};
@@ -69,6 +69,9 @@ impl Foreground {
                 |behind, depth: &T, &back: &f32| behind + u32::from(depth.to_f32() * unit > back);
             let behind = Zip::from(&frame).and(&background.back).fold(0, count);
             self.stale = behind as usize * STALE_ONE_IN > frame.len();
+        }
+        if room.leaves_specks() && room.least_area() > 0.0 {
+            clear_strays(mask.kept.as_slice_mut().unwrap_or_default(), frame.ncols());
         }
         if room.least_area() > 0.0 || room.bodies.is_some() {
             let [fx, fy] = unprojector.camera().focal;

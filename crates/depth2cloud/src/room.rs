@@ -19,7 +19,8 @@ pub struct Room {
     /// The empty room. Only what is in front of it is kept.
     pub background: Option<Arc<Background>>,
     /// Square metres. Smaller patches of a depth frame are dropped as noise. With a floor or a
-    /// background the default is 0.005, which is less than a hand; otherwise it is 0.
+    /// background the default is 0.005, which is less than a hand, and stray pixels go too;
+    /// otherwise it is 0.
     pub min_area: Option<f32>,
     /// Keeps only so many of a depth frame's largest patches.
     pub bodies: Option<usize>,
@@ -90,7 +91,10 @@ impl Room {
     }
 
     pub(crate) fn least_area(&self) -> f32 {
-        let speckled = self.floor.is_some() || self.background.is_some();
-        self.min_area.unwrap_or(if speckled { 0.005 } else { 0.0 })
+        self.min_area.unwrap_or(if self.leaves_specks() { 0.005 } else { 0.0 })
+    }
+
+    pub(crate) fn leaves_specks(&self) -> bool {
+        self.floor.is_some() || self.background.is_some()
     }
 }

@@ -47,7 +47,8 @@ fn a_learnt_background_leaves_the_person_and_tells_when_it_is_stale() {
     let person = unprojector().unproject(with_person(Array2::zeros((60, 80))).view()).unwrap();
 
     let mut frame = with_person(empty_room(4.0, 200));
-    frame[(3, 70)] = 1.0;
+    frame.slice_mut(s![3..5, 70..72]).fill(1.0);
+    frame[(20, 44)] = 1.5;
     assert_eq!(extract(room.clone(), &frame), (person, false));
     assert_eq!(extract(room.clone(), &empty_room(4.0, 201)), (vec![], false));
     assert!(extract(room.clone(), &empty_room(4.5, 202)).1);

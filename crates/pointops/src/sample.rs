@@ -56,7 +56,10 @@ fn pick_while_apart<S: Simd>(
     let root = gaps.tree.levels.len() - 1;
     while picks.len() < count {
         let last = points[picks[picks.len() - 1] as usize];
-        let (gap, index) = narrow_node(simd, gaps, root, 0, last);
+        let (gap, index) = match points.len() <= gaps.tree.leaf_size {
+            true => narrow_leaf(simd, gaps, 0, last),
+            false => narrow_node(simd, gaps, root, 0, last),
+        };
         if gap == 0.0 {
             break;
         }
@@ -127,28 +130,25 @@ fn narrow_node<S: Simd>(
 
 #[inline(always)]
 fn narrow_leaf<S: Simd>(simd: S, gaps: &mut Gaps, leaf: usize, pick: Point) -> (f32, i32) {
-    let lanes = S::f32s::LEN;
-    let span = leaf * gaps.tree.leaf_size..(leaf + 1) * gaps.tree.leaf_size;
-    let of_points = &mut gaps.of_points[span.clone()];
+    let (lanes, in_order) = (S::f32s::LEN, gaps.tree.layout == Layout::AsGiven);
+    let of_points = &mut gaps.of_points[leaf * gaps.tree.leaf_size..][..gaps.tree.leaf_size];
 
-    let mut widest = S::f32s::splat(simd, -1.0);
+    let none = S::i32s::splat(simd, NO_POINT);
+    let (mut widest, mut lowest) = (S::f32s::splat(simd, -1.0), none);
     let mut scan = gaps.tree.scan(simd, leaf, pick);
     for stored in of_points.chunks_exact_mut(lanes) {
-        let Some((distances, _)) = scan.next() else { break };
+        let Some((distances, indices)) = scan.next() else { break };
         let narrowed = distances.min(S::f32s::from_slice(simd, stored));
         narrowed.store_slice(stored);
+        // Where a lane's indices rise, its first of equal gaps is its lowest.
+        if !in_order {
+            lowest = narrowed.simd_eq(widest).select(lowest.min(indices), lowest);
+        }
+        lowest = narrowed.simd_gt(widest).select(indices, lowest);
         widest = widest.max(narrowed);
     }
     let gap = widest.reduce_max();
-
-    let none = S::i32s::splat(simd, NO_POINT);
-    let mut lowest = none;
-    let indices = &gaps.tree.indices()[span];
-    for (stored, indices) in of_points.chunks_exact(lanes).zip(indices.chunks_exact(lanes)) {
-        let is_widest = S::f32s::from_slice(simd, stored).simd_eq(gap);
-        lowest = lowest.min(is_widest.select(S::i32s::from_slice(simd, indices), none));
-    }
-    (gap, lowest.reduce_min())
+    (gap, widest.simd_eq(gap).select(lowest, none).reduce_min())
 }
 
 #[cfg(test)]

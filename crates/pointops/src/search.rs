@@ -38,9 +38,29 @@ pub(crate) fn once(
     rule: Rule,
     k: usize,
 ) -> Result<Neighbours> {
-    let worth_sorting = points.len() > 256 && queries.len() > 64;
+    let worth_sorting =
+        points.len() > 256 && queries.len() > 64 && !fills_early(points, queries, rule, k);
     let layout = if worth_sorting { Layout::Spatial } else { Layout::AsGiven };
     Index::with_layout(points, layout)?.search(queries, rule, k)
+}
+
+/// Whether a ball query that reads the points in order will be done sooner than one in a tree.
+fn fills_early(points: &[Point], queries: &[Point], rule: Rule, k: usize) -> bool {
+    /// The points that can be read in the time that a tree takes over a query, and over each hit.
+    const READS: [usize; 2] = [1024, 96];
+    let Rule::FirstInside(reach) = rule else { return false };
+    let affordable = k.saturating_mul(READS[1]).saturating_add(READS[0]);
+    if points.len() <= affordable {
+        return true;
+    }
+    let sample = || points[..affordable].iter().step_by(affordable / 128);
+    let inside = |query: &Point| {
+        sample()
+            .filter(|point| (0..3).map(|i| (point[i] - query[i]).powi(2)).sum::<f32>() < reach)
+            .count()
+    };
+    let probes = queries.iter().step_by(queries.len() / 16).take(16);
+    probes.filter(|query| inside(query) * (affordable / 128) >= k).count() >= 14
 }
 
 /// A cloud arranged once for many searches. It holds its own copy of the points.
@@ -156,6 +176,15 @@ fn rows<S: Simd, const BY_INDEX: bool>(
         walk.query = query;
         walk.shortlist.restart(limit);
         visit_node(simd, &mut walk, tree.levels.len() - 1, 0);
+        if BY_INDEX && tree.layout == Layout::AsGiven {
+            let (indices, distances) = walk.shortlist.first_pushed();
+            found.indices.extend(indices.iter().map(|&index| index as u32));
+            found
+                .squared_distances
+                .extend(distances.iter().map(|&bits| f32::from_bits(bits as u32)));
+            found.ends.push(found.indices.len());
+            continue;
+        }
         let hits = walk.shortlist.finish(simd);
         let (index_at, distance_at) = if BY_INDEX { (32, 0) } else { (0, 32) };
         found.indices.extend(hits.iter().map(|hit| (hit >> index_at) as u32));
@@ -206,6 +235,9 @@ fn visit_node<S: Simd, const BY_INDEX: bool>(
 
 #[inline(always)]
 fn visit_leaf<S: Simd, const BY_INDEX: bool>(simd: S, walk: &mut Walk<BY_INDEX>, leaf: usize) {
+    if BY_INDEX && walk.tree.layout == Layout::AsGiven {
+        return walk.shortlist.push_in_order(walk.tree.scan(simd, leaf, walk.query), walk.reach);
+    }
     for (distances, indices) in walk.tree.scan(simd, leaf, walk.query) {
         let bits: S::i32s = distances.bitcast();
         if BY_INDEX {

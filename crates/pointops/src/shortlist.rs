@@ -3,7 +3,7 @@
 //! A heap would take a hard-to-predict branch at each step. This list instead admits everything
 //! below a limit, and now and then lowers the limit by counting.
 
-use crate::tree::FAN;
+use crate::tree::{FAN, Scan};
 use fearless_simd::{i32x16, mask32x16, prelude::*};
 use fearless_simd_macros::simd;
 
@@ -61,6 +61,28 @@ impl Shortlist {
         pair.0.compress(admitted).store_slice(&mut self.keys[free.clone()]);
         pair.1.compress(admitted).store_slice(&mut self.ties[free]);
         self.len += admitted.to_bitmask().count_ones() as usize;
+    }
+
+    /// Adds the indices inside `reach`, which come in order. So the first `k` close the list.
+    #[inline(always)]
+    pub fn push_in_order<S: Simd>(&mut self, scan: Scan<S>, reach: f32) {
+        let (keys, ties, mut len) = (&mut self.keys[..], &mut self.ties[..], self.len);
+        for (distances, indices) in scan {
+            let (inside, bits): (_, S::i32s) = (distances.simd_lt(reach), distances.bitcast());
+            indices.compress(inside).store_slice(&mut keys[len..len + S::i32s::LEN]);
+            bits.compress(inside).store_slice(&mut ties[len..len + S::i32s::LEN]);
+            len += inside.to_bitmask().count_ones() as usize;
+            if len >= self.k {
+                self.limit = (-1, 0);
+                break;
+            }
+        }
+        self.len = len;
+    }
+
+    /// The keys and ties of the first `k` pairs, as they came.
+    pub fn first_pushed(&self) -> (&[i32], &[i32]) {
+        (&self.keys[..self.len.min(self.k)], &self.ties[..self.len.min(self.k)])
     }
 
     /// Lowers the limit, if the list has grown long enough for that to pay.

@@ -61,6 +61,11 @@ pub fn search() -> impl Strategy<Value = (Vec<Point>, Vec<Point>, f32, usize)> {
     sizes.prop_flat_map(|(point, points, queries)| {
         let radius = prop_oneof![prop::sample::select(&[0.0, 0.25, 0.5, 1e30][..]), 0f32..2.0];
         let queries = queries.min(1_100_000 / points);
-        (vec(point.clone(), points), vec(point, queries), radius, size(70, &[1, 64, 96, 128, 300]))
+        (
+            vec(point.clone(), points),
+            vec(point, queries),
+            radius,
+            size(70, &[1, 4, 64, 96, 128, 300]),
+        )
     })
 }

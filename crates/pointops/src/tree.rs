@@ -15,7 +15,7 @@ pub const NO_POINT: i32 = i32::MAX;
 const PARALLEL_SPLIT: usize = 8192;
 
 /// How points are dealt to leaves. It changes the speed, never the result.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Layout {
     /// In the given order, in long leaves: nearly free to build, and searched by brute force.
     AsGiven,
@@ -37,6 +37,7 @@ pub struct Tree {
     coordinates: [Vec<f32>; 3],
     indices: Vec<i32>,
     pub points: usize,
+    pub layout: Layout,
     pub leaf_size: usize,
     /// Child `slot` of node `n` is number `n * FAN + slot` of the level below, or a leaf below
     /// level 0. The last level is the root alone.
@@ -87,6 +88,7 @@ impl Tree {
             coordinates: array::from_fn(|axis| order.iter().map(|p| p.point[axis]).collect()),
             indices: order.iter().map(|p| p.index).collect(),
             points: points.len(),
+            layout,
             leaf_size,
             levels,
         }
@@ -189,7 +191,9 @@ fn split(points: &mut [Indexed], leaf_size: usize) {
     let extent: Point = array::from_fn(|axis| high[axis] - low[axis]);
     let axis = (0..3).fold(0, |best, axis| if extent[axis] > extent[best] { axis } else { best });
     if extent[axis] > 0.0 {
-        points.select_nth_unstable_by(middle, |a, b| a.point[axis].total_cmp(&b.point[axis]));
+        points.select_nth_unstable_by(middle, |a, b| {
+            a.point[axis].partial_cmp(&b.point[axis]).unwrap_or(std::cmp::Ordering::Equal)
+        });
     } else {
         // Copies of one point go in index order, so that a search can stop after the first few.
         points.select_nth_unstable_by_key(middle, |p| p.index);

@@ -12,17 +12,22 @@
 use std::env;
 use std::path::PathBuf;
 
-/// The folder of libtorch's shared libraries, as torch-sys reports it to its direct dependents.
+/// The folder of libtorch's shared libraries, as torch-sys reports it to its direct dependents, or
+/// as a dependency with a `links` key passes it on from [`link_executables`].
 ///
 /// It is `None` on Windows, and in a package that is built without torch-sys.
 pub fn library_folder() -> Option<PathBuf> {
-    env::var_os("DEP_TCH_LIBTORCH_LIB").map(PathBuf::from)
+    let reports = |name: &str| name.starts_with("DEP_") && name.ends_with("_LIBTORCH_LIB");
+    env::vars_os()
+        .find(|(name, _)| reports(&name.to_string_lossy()))
+        .map(|(_, folder)| folder.into())
 }
 
 /// Records libtorch's folder in the calling package's executables, and links all of libtorch.
 pub fn link_executables() {
     println!("cargo::rerun-if-changed=build.rs");
     let Some(folder) = library_folder() else { return };
+    println!("cargo::metadata=libtorch_lib={}", folder.display());
     // `-Xlinker`, because `-Wl,` would split a path at its commas.
     for argument in ["-Xlinker", "-rpath", "-Xlinker", &folder.to_string_lossy()] {
         println!("cargo::rustc-link-arg={argument}");

@@ -63,4 +63,5 @@ const AUGMENTATION: Augmentation = Augmentation {
     shift: 0.03,
     reach: 0.0,
     jitter: 0.0,
+    strays: 0.0,
 };

@@ -29,7 +29,7 @@ impl Grid {
 
     /// A grid that starts at the minimum corner of `points`.
     pub fn from_corner(points: &[Point], size: f32) -> Result<Self> {
-        Self::new(corner(points, |a, b| a < b), size)
+        Self::new(dispatch!(Level::new(), _simd => corner(points, |a, b| a < b)), size)
     }
 
     /// A grid in which `points` span `count` cells along their longest side.
@@ -75,10 +75,11 @@ impl Grid {
         points: &[Point],
         mut visit: impl FnMut(&[u64]),
     ) -> Result<()> {
-        let (level, mut keys) = (Level::new(), [0; BLOCK]);
+        let (level, origins, mut keys) = (Level::new(), [self.origin; BLOCK], [0; BLOCK]);
         for (number, block) in points.chunks(BLOCK).enumerate() {
-            if !dispatch!(level, _simd => self.keys(block, &mut keys)) {
-                let sound = block.iter().take_while(|point| self.keys(&[**point], &mut keys));
+            if !dispatch!(level, _simd => self.keys(block, &origins, &mut keys)) {
+                let sound =
+                    block.iter().take_while(|point| self.keys(&[**point], &origins, &mut keys));
                 let index = number * BLOCK + sound.count();
                 return Err(Error::OutOfReach { index, point: points[index] });
             }
@@ -89,20 +90,19 @@ impl Grid {
 
     /// Returns whether every point is within reach.
     #[inline(always)]
-    fn keys(&self, points: &[Point], keys: &mut [u64]) -> bool {
+    fn keys(&self, points: &[Point], origins: &[Point], keys: &mut [u64]) -> bool {
         // Floats from 2^23 up are whole numbers, so this puts cell + REACH in the low 21 bits
         // without the saturating cast, which does not vectorise.
         const SHIFT: f32 = ((1 << 23) + REACH) as f32;
         const FIRST: u32 = ((1 << 23) as f32).to_bits();
-        let mut all_bits = 0;
-        for (key, point) in keys.iter_mut().zip(points) {
-            let mut fields = [0; 3];
-            for axis in 0..3 {
-                let cell = ((point[axis] - self.origin[axis]) / self.size).floor();
-                fields[axis] = (cell + SHIFT).to_bits().wrapping_sub(FIRST);
-            }
-            let [x, y, z] = fields;
-            all_bits |= x | y | z;
+        let (mut fields, mut all_bits) = ([[0; 3]; BLOCK], 0);
+        // As one run of numbers, which vectorises where triples do not.
+        let values = points.as_flattened().iter().zip(origins.as_flattened());
+        for (field, (value, origin)) in fields.as_flattened_mut().iter_mut().zip(values) {
+            *field = (((value - origin) / self.size).floor() + SHIFT).to_bits().wrapping_sub(FIRST);
+            all_bits |= *field;
+        }
+        for (key, &[x, y, z]) in keys.iter_mut().zip(&fields) {
             *key = u64::from(x) | u64::from(y) << FIELD_BITS | u64::from(z) << (2 * FIELD_BITS);
         }
         all_bits >> FIELD_BITS == 0
@@ -115,9 +115,14 @@ pub(crate) fn cell_of_key(key: u64) -> Cell {
     array::from_fn(|axis| ((key >> (axis * FIELD_BITS)) % (2 * REACH as u64)) as i32 - REACH as i32)
 }
 
+pub(crate) fn key_of_cell(cell: Cell) -> u64 {
+    (0..3).map(|axis| ((cell[axis] + REACH as i32) as u64) << (axis * FIELD_BITS)).sum()
+}
+
 /// The coordinates that beat all others, or the origin if there are no points.
+#[inline(always)]
 fn corner(points: &[Point], beats: impl Fn(f32, f32) -> bool) -> Point {
-    const RUN: usize = 8;
+    const RUN: usize = 16;
     let keep_best = |best: &mut [f32], values: &[f32]| {
         for (best, &value) in best.iter_mut().zip(values) {
             *best = if beats(value, *best) { value } else { *best };
@@ -125,7 +130,9 @@ fn corner(points: &[Point], beats: impl Fn(f32, f32) -> bool) -> Point {
     };
     let mut best = [points.first().copied().unwrap_or_default(); RUN];
     let (runs, rest) = points.as_chunks::<RUN>();
-    runs.iter().for_each(|run| keep_best(best.as_flattened_mut(), run.as_flattened()));
+    for run in runs {
+        keep_best(best.as_flattened_mut(), run.as_flattened());
+    }
     let mut corner = best[0];
     best.iter().chain(rest).for_each(|point| keep_best(&mut corner, point));
     corner

@@ -1,6 +1,7 @@
-use crate::grid::BLOCK;
+use crate::grid::{BLOCK, key_of_cell};
 use crate::numbering::Numbering;
 use crate::{Cell, Grid, Interval, Point, Result};
+use rayon::prelude::*;
 use std::ops::Range;
 
 /// Which voxels each frame of a sequence occupies. Only those that ever are take any memory.
@@ -14,43 +15,57 @@ pub struct Occupancy {
 }
 
 /// Slots in the table of cells that a frame has lately been seen in.
-const RECENT: usize = 2048;
+const RECENT: usize = 4096;
 
 impl Occupancy {
     /// Of cubes of edge `size`, from the minimum corner of all the frames.
-    pub fn from_corner(frames: &[impl AsRef<[Point]>], size: f32) -> Result<Self> {
-        let filled = frames.iter().map(AsRef::as_ref).filter(|frame| !frame.is_empty());
-        let corners = filled.map(|frame| Ok(Grid::from_corner(frame, size)?.origin()));
-        Self::of(Grid::from_corner(&corners.collect::<Result<Vec<_>>>()?, size)?, frames)
+    ///
+    /// Frames are spread over threads.
+    pub fn from_corner(frames: &[impl AsRef<[Point]> + Sync], size: f32) -> Result<Self> {
+        let filled = frames.par_iter().map(AsRef::as_ref).filter(|frame| !frame.is_empty());
+        let corners: Vec<_> =
+            filled.map(|frame| Ok(Grid::from_corner(frame, size)?.origin())).collect();
+        let grid = Grid::from_corner(&corners.into_iter().collect::<Result<Vec<_>>>()?, size)?;
+        let share = frames.len().div_ceil(rayon::current_num_threads()).max(1);
+        let parts: Vec<_> = frames.par_chunks(share).map(|part| Self::of(grid, part)).collect();
+        let mut parts = parts.into_iter();
+        let first = parts.next().unwrap_or_else(|| Self::of(grid, frames))?;
+        parts.try_fold(first, |whole, part| Ok(whole.followed_by(part?)))
     }
 
     /// Voxelises each frame.
     pub fn of(grid: Grid, frames: impl IntoIterator<Item: AsRef<[Point]>>) -> Result<Self> {
         let (mut numbering, mut occupied, mut spans) = (Numbering::default(), vec![], vec![]);
         let mut last_seen = Vec::new();
-        for (number, frame) in frames.into_iter().enumerate() {
-            let (start, mut recent) = (occupied.len(), [u64::MAX; RECENT]);
-            grid.for_each_block(frame.as_ref(), |keys| {
-                // Most points repeat a cell of their frame. They are sifted out without a branch.
-                let (mut fresh, mut count) = ([0; BLOCK], 0);
-                for &key in keys {
-                    let slot = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT.ilog2());
-                    fresh[count % BLOCK] = key;
-                    count += usize::from(std::mem::replace(&mut recent[slot as usize], key) != key);
-                }
-                for &key in &fresh[..count] {
-                    let voxel = numbering.number(key);
-                    if voxel as usize == last_seen.len() {
-                        last_seen.push(usize::MAX);
-                    }
-                    if std::mem::replace(&mut last_seen[voxel as usize], number) != number {
-                        occupied.push(voxel);
-                    }
-                }
-            })?;
-            spans.push(start..occupied.len());
+        for (number, frame) in (1u32..).zip(frames) {
+            let (start, keys) = (occupied.len(), sift(grid, frame.as_ref())?);
+            let mut end = start;
+            occupied.resize(start + keys.len(), 0);
+            last_seen.resize(last_seen.len().max(numbering.cells.len() + keys.len()), 0);
+            for key in keys {
+                let voxel = numbering.number(key);
+                occupied[end] = voxel;
+                end += usize::from(
+                    std::mem::replace(&mut last_seen[voxel as usize], number) != number,
+                );
+            }
+            occupied.truncate(end);
+            spans.push(start..end);
         }
         Ok(Self { grid, numbering, occupied, frames: spans })
+    }
+
+    fn followed_by(mut self, later: Self) -> Self {
+        let numbers: Vec<_> = later
+            .numbering
+            .cells
+            .iter()
+            .map(|&cell| self.numbering.number(key_of_cell(cell)))
+            .collect();
+        let offset = self.occupied.len();
+        self.occupied.extend(later.occupied.iter().map(|&voxel| numbers[voxel as usize]));
+        self.frames.extend(later.frames.iter().map(|span| offset + span.start..offset + span.end));
+        self
     }
 
     /// Plays each frame as many times in a row as `counts` says, which must be at least once.
@@ -109,4 +124,21 @@ impl Occupancy {
         }
         sums.into_iter().map(|sum| sum as f32).collect()
     }
+}
+
+/// A frame's cells in order. Most points repeat one, and nearly all of those are dropped here
+/// without a branch.
+fn sift(grid: Grid, frame: &[Point]) -> Result<Vec<u64>> {
+    let (mut sifted, mut recent) =
+        (Vec::with_capacity(frame.len().min(RECENT)), [u64::MAX; RECENT]);
+    grid.for_each_block(frame, |keys| {
+        let (mut fresh, mut count) = ([0; BLOCK], 0);
+        for &key in keys {
+            let slot = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT.ilog2());
+            fresh[count % BLOCK] = key;
+            count += usize::from(std::mem::replace(&mut recent[slot as usize], key) != key);
+        }
+        sifted.extend_from_slice(&fresh[..count]);
+    })?;
+    Ok(sifted)
 }

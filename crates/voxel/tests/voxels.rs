@@ -93,6 +93,10 @@ proptest! {
     fn intervals_and_ranks_match_the_reference(
         grid in grid(), frames in vec(cloud(400), 0..12), from in 0..6u32, length in 0..14u32
     ) {
+        let in_turn = Occupancy::of(Grid::from_corner(&frames.concat(), grid.size())?, &frames)?;
+        let on_threads = Occupancy::from_corner(&frames, grid.size())?;
+        prop_assert!(on_threads.cells() == in_turn.cells() && on_threads.frames().eq(in_turn.frames()));
+
         let (occupancy, visits) = (Occupancy::of(grid, &frames)?, reference(grid, &frames));
         let count = frames.len() as u32;
         let interval = |seen: &BTreeSet<u32>| Interval {
