@@ -7,10 +7,11 @@ import json
 from pathlib import Path
 
 import torch
-from networks import Config, build
 from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn import functional
+
+from networks import Config, build
 
 FOLDER = Path("crates/models/tests/golden")
 LABELS = [0, 2, 1, 2]

@@ -6,12 +6,10 @@ has its own process, and its memory is that process's peak resident size.
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 from typing import Any
 
-from timing import median_ms
+from timing import measure, median_ms
 
 
 def time_pytorch(config: dict[str, Any], device: str, compiled: bool) -> None:
@@ -27,15 +25,19 @@ def time_pytorch(config: dict[str, Any], device: str, compiled: bool) -> None:
     # PyTorch's layers take the same time on any points.
     clips = torch.rand(batch, *model.input_shape, device=device) - 0.5
     labels = torch.arange(batch, device=device) % classes
-    centres, first_centres = model.centroids(clips), model.centroids(clips[:1])
+    draws = config["input"]["draws"]
+    centres, first_centres = model.centroids(clips), model.centroids(clips[:draws])
+
+    bf16 = config["training"]["precision"] == "bf16"
 
     @torch.no_grad()
     def infer() -> float:
-        return float(forward(clips[:1], first_centres).sum())
+        return float(forward(clips[:draws], first_centres).sum())
 
     def step() -> float:
         optimiser.zero_grad()
-        loss = functional.cross_entropy(forward(clips, centres), labels, label_smoothing=0.1)
+        with torch.autocast(device, torch.bfloat16, bf16):
+            loss = functional.cross_entropy(forward(clips, centres), labels, label_smoothing=0.1)
         torch.autograd.backward(loss)
         optimiser.step()
         return loss.item()
@@ -45,16 +47,6 @@ def time_pytorch(config: dict[str, Any], device: str, compiled: bool) -> None:
     model.train()
     train_ms = median_ms(step, 3, 2.0) / batch
     print(json.dumps({"infer_ms_per_clip": infer_ms, "train_ms_per_clip": train_ms}))
-
-
-def measure(command: list[str]) -> dict[str, Any]:
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"{command[0]} failed")
-    return {**json.loads(output), "peak_mb": usage.ru_maxrss / 1024}
 
 
 def main() -> None:

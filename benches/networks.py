@@ -85,7 +85,9 @@ class Encoder(nn.Module):
 
     def forward(self, cloud: Tensor, all_centres: list[Tensor]) -> Tensor:
         points, features = cloud[..., :3], cloud[..., 3:]
-        for mlp, level, centres in zip(self.levels, self.config["levels"], all_centres, strict=True):
+        for mlp, level, centres in zip(
+            self.levels, self.config["levels"], all_centres, strict=True
+        ):
             members = group(points, centres, level, self.config["grouping"])
             rows = pick(points, members) - centres[:, :, None]
             if features.shape[-1]:
@@ -233,7 +235,10 @@ class ThreeDv(nn.Module):
         super().__init__()
         network, frames = config["network"], config["input"]["form"]["appearance_frames"]
         self.input_shape = [1 + frames, config["input"]["points"], 8]
-        self.motion, self.appearance = Encoder(network["motion"], 5), Encoder(network["appearance"], 0)
+        self.motion, self.appearance = (
+            Encoder(network["motion"], 5),
+            Encoder(network["appearance"], 0),
+        )
         width = network["motion"]["widths"][-1] + frames * network["appearance"]["widths"][-1]
         self.head = Head(width, network["head_width"], classes)
 

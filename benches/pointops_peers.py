@@ -105,7 +105,9 @@ def sampling_peers(work: Work, device: str) -> Peers:
         import fpsample
 
         for h in heights:
-            bucketed = partial(fpsample.bucket_fps_kdline_sampling, n_samples=count, h=h, start_idx=0)
+            bucketed = partial(
+                fpsample.bucket_fps_kdline_sampling, n_samples=count, h=h, start_idx=0
+            )
             yield "fpsample", partial(each_cloud, bucketed, work.points)
 
 

@@ -39,16 +39,16 @@ def prepare_pngs(clip: Path) -> Points:
     return normalised([unproject(frame, 365.481, 0.001) for frame in frames])
 
 
-def write_ntu_sized(folder: Path, clips: int) -> list[Path]:
+def write_ntu_sized(folder: Path, clips: int, frames: int = FRAMES) -> list[Path]:
     """Synthetic 512 x 424 frames, each with a noisy blob of about 10,000 valid pixels."""
     v, u = np.indices((424, 512))
     paths = [folder / "label" / str(clip) for clip in range(clips)]
     for path in paths:
         path.mkdir(parents=True)
-        for frame in range(FRAMES):
-            inside = ((u - 200 - 3 * frame) / 32) ** 2 + ((v - 212) / 100) ** 2
+        for frame in range(frames):
+            inside = ((u - 200 - 3 * (frame % 50)) / 32) ** 2 + ((v - 212) / 100) ** 2
             depth = (inside < 1) * (3000 + 150 * inside + RNG.integers(-6, 7, u.shape))
-            Image.fromarray(depth.astype(np.uint16)).save(path / f"{frame:02}.png")
+            Image.fromarray(depth.astype(np.uint16)).save(path / f"{frame:04}.png")
     return paths
 
 
@@ -74,7 +74,9 @@ def main() -> None:
     print("| ms a clip | NumPy | pointact, one thread | pointact, all cores |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         clips = write_ntu_sized(Path(folder), 100)
-        compare("24 NTU-sized PNG frames", clips, prepare_pngs, [f"--data={folder}", "--camera=ntu"])
+        compare(
+            "24 NTU-sized PNG frames", clips, prepare_pngs, [f"--data={folder}", "--camera=ntu"]
+        )
     if utd:
         compare("UTD-MHAD .mat", sorted(utd.glob("*_depth.mat")), prepare_mat, [f"--data={utd}"])
 

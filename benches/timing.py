@@ -1,10 +1,14 @@
 """One rule for timing peers, and the crates beside them."""
 
+import json
+import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
+from typing import Any
 
 from clouds import Points
 
@@ -28,3 +32,14 @@ def time_in_rust(points: Points, queries: Points, **flags: object) -> float:
         flags |= {"folder": folder, "clouds": len(points)}
         command = ["pointact_timer", *(f"--{name}={value}" for name, value in flags.items())]
         return float(subprocess.check_output(command))
+
+
+def measure(command: list[str]) -> dict[str, Any]:
+    """The JSON that a process prints, and its peak resident memory."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"{command[0]} failed")
+    return {**json.loads(output), "peak_mb": usage.ru_maxrss / 1024}

@@ -13,7 +13,9 @@ def cell_keys(frames: Points, size: float) -> tuple[NDArray[np.int64], int]:
     # Each axis is reduced alone, which NumPy does many times faster than all three at once.
     cells = [((axis - axis.min()) / size).astype(np.int32) for axis in np.moveaxis(frames, -1, 0)]
     sides = [int(axis.max()) + 1 for axis in cells]
-    return (cells[0].astype(np.int64) * sides[1] + cells[1]) * sides[2] + cells[2], int(np.prod(sides))
+    return (cells[0].astype(np.int64) * sides[1] + cells[1]) * sides[2] + cells[2], int(
+        np.prod(sides)
+    )
 
 
 def describe(seen: NDArray[np.bool_]) -> NDArray[np.float64]:
