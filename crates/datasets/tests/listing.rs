@@ -90,6 +90,7 @@ fn a_table_reads_as_spreadsheets_save_it() {
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),
         format!("My recordings;;\n\n{};;\n", clean.replace(',', " ; ")),
         clean.replace(',', "\t").replace("path", "PATH").replace('/', "\\"),
+        clean.replace("c.mat,Bow,Zoë", "c.mat,Bow\0,Zoe\u{308}\u{a0}"),
         clean.replace("c.mat,Bow,Zoë", "c.mat,\"bow\",ZOË"),
     ] {
         let split = table(&text).unwrap().split(None).unwrap();
@@ -123,7 +124,8 @@ fn start_and_end_cut_a_long_recording() {
     for (number, frame) in video.outer_iter().enumerate() {
         write(folder.path().join(format!("long/{number}.png")), png(frame));
     }
-    let rows = "path,label,start,end\nlong.mat,a,1,3\nlong.bin,a,1,3\nlong,a,1,3\nlong,a,4,6\n";
+    let rows =
+        "path,label,start,end\nlong.mat,a,1,3\nlong.bin,a,1.0,3E+00\nlong,a,1,3\nlong,a,4,6\n";
     write(folder.path().join("clips.csv"), rows);
     let dataset = list(&folder).unwrap();
     let whole = open(&folder.path().join("long.mat")).read().unwrap();

@@ -1,5 +1,6 @@
 use crate::{Camera, Error, Result};
 use serde::{Deserialize, Serialize};
+use serde_json::Number;
 
 /// A camera as a preset or a file describes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,8 +27,9 @@ const PRESETS: [(&str, Camera, f32); 5] = [
 
 #[derive(Deserialize, Serialize)]
 struct Open3dCamera {
-    width: usize,
-    height: usize,
+    /// Some programs write whole numbers as 640.0.
+    width: Number,
+    height: Number,
     /// Column-major.
     intrinsic_matrix: [f32; 9],
     /// Depth values a metre. Open3D's RealSense recorder writes it.
@@ -57,7 +59,9 @@ impl Calibration {
             let expected = "intrinsic_matrix is not [fx, 0, 0, 0, fy, 0, cx, cy, 1]";
             return Err(Error::Camera(expected.into()));
         };
-        let camera = Camera::new([file.width, file.height], [fx, fy], [cx, cy])?;
+        let whole =
+            |side: Number| side.as_f64().filter(|side| side.fract() == 0.0).unwrap_or(0.0) as usize;
+        let camera = Camera::new([file.width, file.height].map(whole), [fx, fy], [cx, cy])?;
         Ok(Self { camera, unit: file.depth_scale.map(f32::recip) })
     }
 
@@ -66,7 +70,12 @@ impl Calibration {
         let Camera { size: [width, height], focal: [fx, fy], centre: [cx, cy] } = self.camera;
         let intrinsic_matrix = [fx, 0.0, 0.0, 0.0, fy, 0.0, cx, cy, 1.0];
         let depth_scale = self.unit.map(f32::recip);
-        serde_json::to_string_pretty(&Open3dCamera { width, height, intrinsic_matrix, depth_scale })
-            .map_err(Error::Json)
+        serde_json::to_string_pretty(&Open3dCamera {
+            width: width.into(),
+            height: height.into(),
+            intrinsic_matrix,
+            depth_scale,
+        })
+        .map_err(Error::Json)
     }
 }

@@ -45,7 +45,7 @@ fn impossible_cameras_and_units_are_refused() {
 #[test]
 fn a_matrix_reads_the_same_by_columns_or_rows() {
     let read = |matrix: &str| {
-        let json = format!(r#"{{"width": 64, "height": 48, "intrinsic_matrix": [{matrix}]}}"#);
+        let json = format!(r#"{{"width": 64, "height": 48.0, "intrinsic_matrix": [{matrix}]}}"#);
         Calibration::from_open3d_json(&json)
     };
     let camera = Camera::new([64, 48], [50.0, 51.0], [31.5, 23.5]).unwrap();

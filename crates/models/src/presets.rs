@@ -15,10 +15,14 @@ const PRESETS: [Preset; 7] = [
     ("pointmap-lite", pointmap_lite),
     ("pointmapnet", pointmapnet),
     ("pointmapnet-small", pointmapnet_small),
-    ("sfcnet", || sfcnet(2048, voxel_encoder([0.245, 0.332]), 256)),
-    ("sfcnet-small", || sfcnet(512, small_voxel_encoder([0.15, 0.3]), 128)),
-    ("3dv", || three_dv(2048, [[0.245, 0.332], [0.374, 0.5]].map(voxel_encoder), 256)),
-    ("3dv-small", || three_dv(512, [[0.15, 0.3], [0.2, 0.4]].map(small_voxel_encoder), 128)),
+    ("sfcnet", || sfcnet(2048, Fine::Persistent, VOXELS, voxel_encoder([0.245, 0.332]), 256)),
+    ("sfcnet-small", || {
+        sfcnet(512, Fine::Transient, TURNED, small_voxel_encoder([0.15, 0.3]), 128)
+    }),
+    ("3dv", || three_dv(2048, VOXELS, [[0.245, 0.332], [0.374, 0.5]].map(voxel_encoder), 256)),
+    ("3dv-small", || {
+        three_dv(512, TURNED, [[0.15, 0.3], [0.2, 0.4]].map(small_voxel_encoder), 128)
+    }),
 ];
 
 impl ModelConfig {
@@ -68,13 +72,13 @@ fn pointmap_lite() -> ModelConfig {
     let form = Form::Frames(FrameForm {
         stored_points: 512,
         thinning: Thinning::Farthest,
-        focus: 0.0,
+        focus: 10.0,
         stillness: false,
-        duration: false,
+        duration: true,
     });
-    let (scale, centre) = (Scale::Metres, Centre::Upright);
+    let (scale, centre) = (Scale::Stature, Centre::Upright);
     let mixer =
-        MixerConfig { blocks: 2, inter_frame: InterFrame::Convolution, ..mlp_mixer(64, 128) };
+        MixerConfig { blocks: 3, inter_frame: InterFrame::Convolution, ..mlp_mixer(64, 64) };
     ModelConfig {
         input: Recipe { frames: 24, points: 96, draws: 4, scale, centre, form },
         network: both_maps(encoder(&[], &[32, 64, 128]), mixer, 0),
@@ -82,6 +86,8 @@ fn pointmap_lite() -> ModelConfig {
 }
 
 const VOXELS: Voxels = Voxels { size: 0.035, augment_first: false };
+/// Augmenting before voxelising measures better on small data sets.
+const TURNED: Voxels = Voxels { augment_first: true, ..VOXELS };
 
 fn voxel_encoder([fine, coarse]: [f32; 2]) -> EncoderConfig {
     let levels = [level(512, fine, 64, &[64, 64, 128]), level(128, coarse, 64, &[128, 128, 256])];
@@ -93,9 +99,15 @@ fn small_voxel_encoder([fine, coarse]: [f32; 2]) -> EncoderConfig {
     encoder(&levels, &[128, 256])
 }
 
-fn sfcnet(points: usize, encoder: EncoderConfig, width: usize) -> ModelConfig {
-    let (threshold, fine, fusion) = (30.0 / 64.0, Fine::Persistent, Fusion::Attention);
-    let form = Form::Streams(StreamForm { threshold, fine, descriptor: true, voxels: VOXELS });
+fn sfcnet(
+    points: usize,
+    fine: Fine,
+    voxels: Voxels,
+    encoder: EncoderConfig,
+    width: usize,
+) -> ModelConfig {
+    let (threshold, fusion) = (30.0 / 64.0, Fusion::Attention);
+    let form = Form::Streams(StreamForm { threshold, fine, descriptor: true, voxels });
     let network = SfcNetConfig { fusion, fusion_width: width, head_width: width, encoder };
     ModelConfig {
         input: Recipe { form, ..Recipe::of_frames(64, points) },
@@ -103,8 +115,13 @@ fn sfcnet(points: usize, encoder: EncoderConfig, width: usize) -> ModelConfig {
     }
 }
 
-fn three_dv(points: usize, encoders: [EncoderConfig; 2], head_width: usize) -> ModelConfig {
-    let form = Form::Ranks(RankForm { appearance_frames: 3, voxels: VOXELS });
+fn three_dv(
+    points: usize,
+    voxels: Voxels,
+    encoders: [EncoderConfig; 2],
+    head_width: usize,
+) -> ModelConfig {
+    let form = Form::Ranks(RankForm { appearance_frames: 3, voxels });
     let [motion, appearance] = encoders;
     ModelConfig {
         input: Recipe { form, ..Recipe::of_frames(60, points) },

@@ -7,8 +7,9 @@ impl RunConfig {
     pub fn preset(name: &str) -> Result<Self> {
         let ModelConfig { input, network } = ModelConfig::preset(name)?;
         let training = match name {
-            "pointmap-lite" => TrainingConfig { dropout: 0.3, ..ONE_CYCLE },
-            "pointmapnet-small" => TrainingConfig { epochs: 120, ..ONE_CYCLE },
+            "pointmap-lite" => TrainingConfig { epochs: 160, dropout: 0.3, ..ONE_CYCLE },
+            "pointmapnet-small" | "3dv-small" => TrainingConfig { epochs: 120, ..ONE_CYCLE },
+            "sfcnet-small" => TrainingConfig { epochs: 250, ..ONE_CYCLE },
             // The SFCNet paper's own.
             "sfcnet" | "3dv" => TrainingConfig {
                 learning_rate: 1e-3,
@@ -19,7 +20,13 @@ impl RunConfig {
             },
             _ => ONE_CYCLE,
         };
-        Ok(Self { input, network, training, augmentation: AUGMENTATION })
+        let augmentation = match name {
+            "pointmap-lite" => {
+                Augmentation { pace: 0.3, reach: 0.04, strays: 0.001, ..AUGMENTATION }
+            }
+            _ => AUGMENTATION,
+        };
+        Ok(Self { input, network, training, augmentation })
     }
 
     /// A trained model's sizes, with the recipe of the preset that has its network, or else of

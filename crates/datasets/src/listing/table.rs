@@ -9,6 +9,7 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+use unicode_normalization::UnicodeNormalization;
 
 const COLUMNS: [&str; 6] = ["path", "label", "subject", "split", "start", "end"];
 
@@ -81,7 +82,11 @@ impl Table<'_> {
     }
 
     fn spelling(&mut self, column: &'static str, name: &str) -> String {
-        self.spellings.entry((column, name.to_lowercase())).or_insert_with(|| name.into()).clone()
+        // Spaces of other kinds and accents typed another way cannot be seen in a spreadsheet.
+        let words = name.split(|letter: char| letter.is_whitespace() || letter.is_control());
+        let name: String =
+            words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").nfc().collect();
+        self.spellings.entry((column, name.to_lowercase())).or_insert(name).clone()
     }
 }
 
@@ -108,6 +113,7 @@ fn part(cell: &str) -> std::result::Result<Part, String> {
 
 fn frame(cell: Option<&str>) -> std::result::Result<Option<usize>, String> {
     // pandas writes a column of whole numbers as 12.0 once it has an empty cell.
-    let parse = |cell: &str| cell.strip_suffix(".0").unwrap_or(cell).parse();
-    cell.map(|c| parse(c).map_err(|_| format!("`{c}` is not a frame number"))).transpose()
+    let whole = |cell: &str| cell.parse().ok().filter(|n: &f64| *n >= 0.0 && n.fract() == 0.0);
+    let parse = |cell| whole(cell).ok_or_else(|| format!("`{cell}` is not a frame number"));
+    Ok(cell.map(parse).transpose()?.map(|number| number as usize))
 }

@@ -128,7 +128,8 @@ impl Inspect {
     fn recipe(&self) -> Result<Recipe> {
         let path = Path::new(&self.model);
         let is_trained = models::shipped_names().contains(&&*self.model)
-            || path.exists() && path.extension().is_none_or(|extension| extension != "toml");
+            || path.exists()
+                && path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("toml"));
         let mut config = match is_trained {
             true => training::RunConfig::for_model(Model::load(path, Device::Cpu)?.config())?,
             false => read_config(&self.model)?,
