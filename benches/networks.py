@@ -125,7 +125,7 @@ class MixerBlock(nn.Module):
         if isinstance(self.inter_frame, Mlp):
             mixed: Tensor = self.inter_frame(channels_first)
             return mixed
-        kernel, step = self.inter_frame.weight.unflatten(1, (3, -1)).mT, self.dilation
+        kernel, step = torch.unflatten(self.inter_frame.weight, 1, (3, -1)).mT, self.dilation
         bias = self.inter_frame.bias
         return functional.gelu(functional.conv1d(channels_first, kernel, bias, 1, step, step))
 

@@ -116,18 +116,23 @@ impl Storage {
         Ok(ThinFrame { points, hash })
     }
 
-    /// The second step, on a whole clip that lasts `seconds`. Frames with no points are left out.
+    /// The second step, on a whole clip. Frames with no points are left out, and the clip lasts
+    /// from the first that has any to the last.
     pub fn assemble<'a>(
         &self,
         frames: impl IntoIterator<Item = &'a ThinFrame>,
-        seconds: f32,
+        fps: f32,
     ) -> Result<PreparedClip> {
-        let (frames, empty): (Vec<_>, Vec<_>) =
-            frames.into_iter().partition(|frame| !frame.points.is_empty());
-        if frames.is_empty() {
-            return Err(Error::Empty { frames: empty.len() });
-        }
-        check_setting("frames / fps", seconds, 1e-4..=1e7)?;
+        let mut frames: Vec<_> = frames.into_iter().collect();
+        let filled = |frame: &&ThinFrame| !frame.points.is_empty();
+        let (Some(first), Some(last)) =
+            (frames.iter().position(filled), frames.iter().rposition(filled))
+        else {
+            return Err(Error::Empty { frames: frames.len() });
+        };
+        frames.retain(filled);
+        check_setting("fps", fps, 1e-3..=1e6)?;
+        let seconds = (last + 1 - first) as f32 / fps;
         let chain = |seed, frame: &&ThinFrame| xxh3_64_with_seed(&frame.hash.to_le_bytes(), seed);
         let fingerprint = frames.iter().fold(0, chain);
 

@@ -64,7 +64,7 @@ impl Recipe {
         self.validate()?;
         let storage = self.storage();
         let frames: Vec<_> = clip.frames.iter().map(|f| storage.thin(f)).collect::<Result<_>>()?;
-        storage.assemble(&frames, frames.len() as f32 / clip.fps)
+        storage.assemble(&frames, clip.fps)
     }
 
     /// Input number `draw` for prediction. It depends on nothing but the clip's content. With one

@@ -50,6 +50,10 @@ fn empty_frames_are_left_out() {
     let four = vec![[0.0, 0.0, 2.0], [0.0, 1.0, 2.0], [1.0, 0.0, 2.0], [1.0, 1.0, 2.0]];
     let prepare = |frames: &[Vec<Point>]| recipe(4, 4).prepare(&frames.iter().cloned().collect());
     let with_gap = prepare(&[four.clone(), vec![], four.clone()]).unwrap();
+    assert_eq!(
+        prepare(&[vec![], four.clone(), vec![], four.clone()]).unwrap().measures().seconds,
+        0.1
+    );
     let input = |clip| recipe(4, 4).input(&clip, 0).unwrap();
     assert_eq!(input(with_gap), input(prepare(&[four.clone(), four]).unwrap()));
     assert!(matches!(prepare(&[vec![], vec![]]), Err(Error::Empty { frames: 2 })));

@@ -10,7 +10,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum Error {
     #[error("{}: {problem}", path.display())]
-    File { path: PathBuf, problem: Problem },
+    File { path: PathBuf, problem: Box<Problem> },
     #[error("unknown split `{name}`\n  help: this data set has {}", known.join(", "))]
     UnknownSplit { name: String, known: Vec<&'static str> },
     #[error(
@@ -60,7 +60,7 @@ impl Problem {
     }
 
     pub(crate) fn at(self, path: &Path) -> Error {
-        Error::File { path: path.to_owned(), problem: self }
+        Error::File { path: path.to_owned(), problem: Box::new(self) }
     }
 }
 

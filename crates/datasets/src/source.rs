@@ -5,7 +5,7 @@ use crate::scene::Scene;
 use crate::synthetic::Performance;
 use crate::{Frame, Problem, Result, SceneOptions};
 use clips::{Clip, Point, PreparedClip, Storage};
-use depth2cloud::{DepthMaps, Room};
+use depth2cloud::{DepthMaps, Room, Unprojector};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -95,7 +95,7 @@ impl Source {
             }
             Content::Zipped(frames) => frames.read(visit).at(&self.path),
             Content::Synthetic(performance) => {
-                let camera = self.scene.unprojector().at(&self.path)?.camera();
+                let camera = self.unprojector()?.camera();
                 let mut frames = performance.render(camera);
                 frames
                     .try_for_each(|frame| visit(Frame::of_rows(&frame, camera.size())?))
@@ -125,8 +125,7 @@ impl Source {
         }
         let frames = self
             .collect(|frame| Ok(storage.thin(frame).map(|thin| (thin.points().len(), thin))?))?;
-        let seen = frames.iter().filter(|frame| !frame.points().is_empty()).count();
-        storage.assemble(&frames, seen as f32 / self.scene()?.fps()).at(&self.path)
+        storage.assemble(&frames, self.scene()?.fps()).at(&self.path)
     }
 
     /// Reads the whole clip and counts what is in it.
@@ -152,6 +151,11 @@ impl Source {
         })?;
         summary.mean = (summary.points > 0).then(|| sum.map(|sum| sum / summary.points as f64));
         Ok(summary)
+    }
+
+    /// Its camera and depth unit.
+    pub fn unprojector(&self) -> Result<Unprojector> {
+        self.scene()?.unprojector().at(&self.path)
     }
 
     /// Its depth motion image and map.

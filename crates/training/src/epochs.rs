@@ -8,6 +8,7 @@ use crate::run_folder::RunFolder;
 use crate::{EpochMetrics, Error, Job, Observer, Progress, Result, schedule};
 use datasets::Stored;
 use models::archive::{self, Archive};
+use models::{Model, Provenance};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 use tch::Tensor;
@@ -39,6 +40,12 @@ impl<'a> Epochs<'a> {
             let words = [clip.fingerprint, clip.seconds.to_bits().into(), *label as u64];
             digest.update(words.map(u64::to_le_bytes).as_flattened());
         }
+        // What a fine-tuned model started from is part of what it was trained on.
+        let earlier =
+            job.init.and_then(Model::trained_on).into_iter().flat_map(Provenance::history);
+        earlier
+            .flat_map(|earlier| &earlier.clips)
+            .for_each(|clip| digest.update(&clip.to_le_bytes()));
         let (classes, batches) = (learner.model.classes().into(), loader.batches().len());
         let data = TrainingData { classes, digest: digest.digest(), batches };
 

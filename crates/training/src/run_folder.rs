@@ -77,7 +77,7 @@ impl RunFolder {
 
     pub fn data_changed(&self) -> Error {
         let change =
-            "the training clips, their labels or the steps in an epoch have changed".into();
+            "the training clips, their labels, --init or the steps in an epoch have changed".into();
         Error::Changed { folder: self.path.clone(), change }
     }
 

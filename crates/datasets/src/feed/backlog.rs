@@ -39,7 +39,6 @@ impl OwnedFrame {
 
 pub struct Backlog {
     fps: f32,
-    may_be_live: bool,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -50,11 +49,21 @@ struct State {
     dropped: usize,
     end: Option<Result<()>>,
     closed: bool,
+    may_be_live: bool,
 }
 
 impl Backlog {
-    pub fn new(fps: f32, may_be_live: bool) -> Self {
-        Self { fps, may_be_live, state: Mutex::default(), changed: Condvar::new() }
+    pub fn new(fps: f32) -> Self {
+        Self { fps, state: Mutex::default(), changed: Condvar::new() }
+    }
+
+    /// Until this is called the source is a replay, however slowly it is read.
+    pub fn may_be_live(&self) {
+        self.state().may_be_live = true;
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.state().closed
     }
 
     /// Runs a reader to its end.
@@ -65,7 +74,7 @@ impl Backlog {
             waits += 0.1 * ((asked.elapsed().as_secs_f32() * self.fps).min(2.0) - waits);
             let frame = OwnedFrame::of(frame);
             let mut state = self.state();
-            if self.may_be_live && waits > 0.5 {
+            if state.may_be_live && waits > 0.5 {
                 let late = state.frames.len().saturating_sub((LAG * self.fps) as usize);
                 state.frames.drain(..late);
                 state.dropped += late;

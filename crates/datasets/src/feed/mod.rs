@@ -1,24 +1,21 @@
 //! Frames as they come: from a clip, a folder that is filling, or a stream of raw depth.
 
+mod backlog;
+mod readers;
+
 use crate::converter::Converter;
 use crate::error::At;
-use crate::files::{self, sort_key};
 use crate::formats::{Frames, Video, Visit};
 use crate::scene::Scene;
-use crate::{Frame, Problem, Result, SceneOptions, Source};
+use crate::{Dataset, Problem, Result, SceneOptions, Source};
 use backlog::Backlog;
 use depth2cloud::Point;
-use std::io::{self, Read};
+use readers::{follow, read_raw};
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-use std::{fs, thread};
-
-mod backlog;
-
-const POLL: Duration = Duration::from_millis(10);
-/// A frame that is still unreadable after this is damaged.
-const SLOWEST_WRITE: Duration = Duration::from_secs(1);
+use std::thread;
+use std::time::Duration;
 
 /// A source of frames, read on a thread of its own.
 ///
@@ -55,9 +52,11 @@ impl Feed {
         let source = Source::open(path, options)?;
         let (name, scene) = (source.path().to_owned(), source.scene()?);
         let camera = scene.camera;
-        // A clip in one file is a replay, however slowly it is read.
-        Ok(Self::start(name.clone(), name.is_dir(), scene, move |visit| match source.path() {
-            folder if folder.is_dir() => follow(folder, patience, &mut |frame| {
+        if Dataset::is_at(&name) {
+            return Err(Problem::fixable("it is a data set", "name one of its clips").at(&name));
+        }
+        Ok(Self::start(name, scene, move |backlog, visit| match source.path() {
+            folder if folder.is_dir() => follow(folder, patience, backlog, &mut |frame| {
                 Video::Folder(vec![frame.into()]).read(frame, &Frames::default(), camera, visit)
             }),
             _ => source.for_each_stored_frame(visit),
@@ -67,7 +66,7 @@ impl Feed {
     /// Little-endian 16-bit frames, row by row and back to back. `size` is `[width, height]`, and
     /// must be the camera's if it is given.
     pub fn raw(
-        mut reader: impl Read + Send + 'static,
+        reader: impl Read + Send + 'static,
         size: Option<[usize; 2]>,
         options: &SceneOptions,
     ) -> Result<Self> {
@@ -75,40 +74,21 @@ impl Feed {
         let unprojector = scene.unprojector().at(name)?;
         let size = size.unwrap_or(unprojector.camera().size());
         unprojector.check_size(size).at(name)?;
-        let mut pixels = vec![0u16; size[0] * size[1]];
-        let mut read =
-            move |visit: Visit| -> std::result::Result<(), Problem> {
-                loop {
-                    let (first, rest) = bytemuck::cast_slice_mut(&mut pixels).split_at_mut(1);
-                    match reader.read_exact(first) {
-                        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
-                        begun => begun.and_then(|()| reader.read_exact(rest)).map_err(|error| {
-                            match error.into() {
-                                Problem::Truncated => Problem::fixable(
-                                    "it ends within a frame",
-                                    "check the size, and that depth is 16-bit",
-                                ),
-                                other => other,
-                            }
-                        })?,
-                    }
-                    pixels.iter_mut().for_each(|pixel| *pixel = u16::from_le(*pixel));
-                    visit(Frame::of_rows(&pixels, size)?)?;
-                }
-            };
-        Ok(Self::start(name.into(), true, scene, move |visit| read(visit).at(name)))
+        Ok(Self::start(name.into(), scene, move |backlog, visit| {
+            backlog.may_be_live();
+            read_raw(BufReader::new(reader), size, visit).at(name)
+        }))
     }
 
     fn start(
         name: PathBuf,
-        may_be_live: bool,
         scene: Scene,
-        read: impl FnOnce(Visit) -> Result<()> + Send + 'static,
+        read: impl FnOnce(&Backlog, Visit) -> Result<()> + Send + 'static,
     ) -> Self {
         let (fps, converter) = (scene.fps(), Converter::new(scene));
-        let backlog = Arc::new(Backlog::new(fps, may_be_live));
+        let backlog = Arc::new(Backlog::new(fps));
         let filled = backlog.clone();
-        thread::spawn(move || filled.fill(read));
+        thread::spawn(move || filled.fill(|visit| read(&filled, visit)));
         Self { name, fps, converter, backlog }
     }
 
@@ -129,44 +109,5 @@ impl Feed {
 impl Drop for Feed {
     fn drop(&mut self) {
         self.backlog.close();
-    }
-}
-
-/// Reads each frame of a folder in order, and those that appear later.
-fn follow(
-    folder: &Path,
-    patience: Duration,
-    read: &mut dyn FnMut(&Path) -> Result<()>,
-) -> Result<()> {
-    let mut last = None;
-    let mut quiet_since: Option<(Instant, Duration)> = None;
-    loop {
-        let mut frames = Video::frames_in(folder)?;
-        let known = frames.partition_point(|frame| Some(sort_key(&files::name(frame))) <= last);
-        frames.drain(..known);
-        for (at, frame) in frames.iter().enumerate() {
-            let age = || fs::metadata(frame).ok()?.modified().ok()?.elapsed().ok();
-            match read(frame) {
-                // The newest file may still be being written.
-                Err(_)
-                    if at + 1 == frames.len() && age().is_some_and(|age| age < SLOWEST_WRITE) =>
-                {
-                    break;
-                }
-                result => result?,
-            }
-            (last, quiet_since) = (
-                Some(sort_key(&files::name(frame))),
-                Some((Instant::now(), age().unwrap_or_default())),
-            );
-        }
-        let pending = frames.last().is_some_and(|frame| Some(sort_key(&files::name(frame))) > last);
-        if frames.is_empty()
-            && quiet_since.is_some_and(|(since, age)| since.elapsed() + age >= patience)
-        {
-            return Ok(());
-        } else if pending || frames.is_empty() {
-            thread::sleep(POLL);
-        }
     }
 }

@@ -29,8 +29,11 @@ struct Machine {
     refused: Option<String>,
 }
 
-/// Each inner array, with its bytes.
-pub fn arrays(pickle: &[u8]) -> Result<Vec<(Stack, Rc<[u8]>)>, Problem> {
+/// An array's description and its bytes.
+type Array = (Stack, Rc<[u8]>);
+
+/// The inner arrays.
+pub fn arrays(pickle: &[u8]) -> Result<Vec<Array>, Problem> {
     let mut machine = Machine::default();
     let top = machine.run(pickle);
     let arrays = top.and_then(|top| {
@@ -143,7 +146,7 @@ impl Machine {
         self.pop(self.stack.len().checked_sub(mark)?)
     }
 
-    fn array(&self, array: usize) -> Option<(Stack, Rc<[u8]>)> {
+    fn array(&self, array: usize) -> Option<Array> {
         let &[_version, shape, dtype, fortran, data] = self.state(array)? else { return None };
         let Value::Call { arguments, .. } = self.values[dtype] else { return None };
         let notation = [*self.state(dtype)?.get(1)?, *self.sequence(arguments)?.first()?];

@@ -273,7 +273,9 @@ impl<'a> Live<'a> {
         let frame = |index| {
             &frames[frames.partition_point(|frame| frame.0 < at(index)).min(frames.len() - 1)].1
         };
-        let clip = recipe.storage().assemble((0..count).map(frame), (last - first) as f32)?;
+        let clip = recipe
+            .storage()
+            .assemble((0..count).map(frame), (count as f64 / (last - first)) as f32)?;
         let inputs =
             (0..draws).map(|draw| recipe.input(&clip, draw)).collect::<clips::Result<Vec<_>>>()?;
         Ok(self.model.predict_from(&inputs)?.scores)

@@ -54,6 +54,11 @@ impl Watch {
 
         let (display, mut stale, mut dropped, mut measured) =
             (Display::lines_only(), false, 0, false);
+        display.note(&format!(
+            "Watching {} at {} frames a second",
+            self.source.display(),
+            feed.fps()
+        ));
         while let Some(frame) = feed.next_frame()? {
             if frame.stale && !stale {
                 display.note(&format!(

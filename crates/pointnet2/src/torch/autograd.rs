@@ -7,9 +7,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use tch::{TchError, Tensor};
 use torch_sys::C_tensor;
 
+type Backward = dyn Fn(&Tensor) -> Result<Vec<Tensor>> + Send;
+
 struct Closure {
     inputs: usize,
-    backward: Box<dyn Fn(&Tensor) -> Result<Vec<Tensor>> + Send>,
+    backward: Box<Backward>,
 }
 
 unsafe extern "C" {
