@@ -161,6 +161,21 @@ fn what_is_not_a_clip_is_named() {
     }
 }
 
+#[test]
+fn an_hdf5_chunk_that_claims_gigabytes_is_refused() {
+    let (folder, (name, mut bytes)) =
+        (folder(), fixtures().into_iter().find(|f| f.0.ends_with("hdf5.mat")).unwrap());
+    // A node of the chunk index has 24 bytes before its first chunk's size.
+    let node = bytes.windows(5).position(|window| window == b"TREE\x01").unwrap();
+    bytes[node + 27] = 0xff;
+    assert!(
+        read(&write(folder.path().join(name), bytes))
+            .unwrap_err()
+            .to_string()
+            .contains("claims more")
+    );
+}
+
 /// Set `MUTATIONS` to search for longer.
 #[test]
 fn damaged_files_never_panic_and_cut_ones_never_pass_for_another_clip() {

@@ -11,6 +11,8 @@ use tch::{Device, Kind, Reduction, Tensor};
 pub struct Learner {
     pub model: Model,
     optimiser: AdamW,
+    /// The batch norms' running means and variances.
+    statistics: Vec<Tensor>,
     config: TrainingConfig,
 }
 
@@ -18,7 +20,9 @@ impl Learner {
     pub fn new(config: &RunConfig, classes: Vec<String>, device: Device) -> Result<Self> {
         let model = Model::new(config.model(), classes, config.training.seed, device)?;
         let optimiser = AdamW::new(model.parameters(), config.training.weight_decay, device)?;
-        Ok(Self { model, optimiser, config: config.training.clone() })
+        let statistics =
+            model.tensors().into_values().filter(|tensor| !tensor.requires_grad()).collect();
+        Ok(Self { model, optimiser, statistics, config: config.training.clone() })
     }
 
     /// All that changes in training.
@@ -65,8 +69,14 @@ impl Learner {
         self.optimiser.step(step, rate)?;
         if team.size() > 1 {
             // Each process has seen its own shards. Equal statistics make one checkpoint serve all.
-            for statistic in self.model.tensors().values().filter(|t| !t.requires_grad()) {
-                team.sum_tensor(statistic, 1.0 / team.size() as f64)?;
+            let all = Tensor::f_cat(&self.statistics, 0)?;
+            team.sum_tensor(&all, 1.0 / team.size() as f64)?;
+            let sizes: Vec<_> =
+                self.statistics.iter().map(|statistic| statistic.numel() as i64).collect();
+            for (statistic, mean) in
+                self.statistics.iter_mut().zip(all.f_split_with_sizes(sizes, 0)?)
+            {
+                statistic.f_copy_(&mean)?;
             }
         }
         Ok(tally)

@@ -8,6 +8,7 @@ use hdf5_pure::{DType, Dataset, File};
 use std::io::{self, Cursor, Read};
 
 pub fn read(bytes: Vec<u8>, request: Request, visit: Visit) -> Result<(), Problem> {
+    let length = bytes.len() as u64;
     let root = File::from_bytes(bytes).map_err(unreadable)?.root();
     let mut arrays = Vec::new();
     for name in root.datasets().map_err(unreadable)? {
@@ -22,7 +23,17 @@ pub fn read(bytes: Vec<u8>, request: Request, visit: Visit) -> Result<(), Proble
     let (shape, dataset) = choose(arrays)?;
     let (&rows, row) = shape.split_last().ok_or_else(|| unreadable("an array has no axes"))?;
     // Whole chunks, so that each is inflated once.
-    let chunk = dataset.chunk_shape().map_err(unreadable)?.and_then(|chunk| chunk.first().copied());
+    let chunk = dataset.chunk_shape().map_err(unreadable)?;
+    if let Some(chunk) = &chunk {
+        // The library allocates what a chunk claims before it reads it.
+        let unpacked = chunk.iter().fold(8, |bytes: u64, &size| bytes.saturating_mul(size));
+        let mut stored =
+            dataset.chunks().map_err(unreadable)?.into_iter().map(|chunk| chunk.storage_size);
+        if unpacked > MAX_BYTES as u64 || stored.any(|size| size > length) {
+            return Err(unreadable("a chunk claims more than the file or the limit holds"));
+        }
+    }
+    let chunk = chunk.and_then(|chunk| chunk.first().copied());
     let step = chunk.unwrap_or(1).clamp(1, rows.max(1) as u64);
     if row.iter().fold(step.saturating_mul(4), |bytes, &size| bytes.saturating_mul(size as u64))
         > MAX_BYTES as u64
