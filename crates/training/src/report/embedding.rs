@@ -1,4 +1,4 @@
-use ndarray::{Array2, ArrayView1};
+use ndarray::{Array2, ArrayView1, Axis};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -10,6 +10,8 @@ pub fn tsne(rows: &Array2<f32>) -> Vec<[f32; 2]> {
     // Each row needs three times as many neighbours as the perplexity.
     let perplexity = (rows.nrows().saturating_sub(1) / 3).min(20);
     if perplexity > 0 {
+        // As the classifier's norm does, or the map with the larger numbers would hide the other.
+        let rows = rows / &(rows.std_axis(Axis(0), 0.0) + 1e-3);
         let distance = |a: &ArrayView1<f32>, b: &ArrayView1<f32>| (a - b).pow2().sum().sqrt();
         places = bhtsne::tSNE::<f32, _>::new(&rows.outer_iter().collect::<Vec<_>>())
             .initial_embedding(places)
