@@ -119,6 +119,18 @@ fn watch_names_each_action_of_a_stream_and_invents_none() {
         "{text}"
     );
     assert!((1.5..2.0).contains(&events[1][0].parse::<f64>().unwrap()), "{text}");
+
+    // With no pause at all, the window slides.
+    scratch.write(
+        "stream",
+        [vec![bow.concat(); 6].concat(), vec![kick.concat(); 6].concat()].concat(),
+    );
+    let output = watch.stdin(fs::File::open(scratch.path("stream")).unwrap()).output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    let mut labels: Vec<_> = text.lines().flat_map(|line| line.split('\t').nth(2)).collect();
+    labels.retain(|label| *label != "unsure");
+    assert_eq!([labels.first(), labels.last()], [Some(&"bow"), Some(&"kick")], "{text}");
+
     assert_eq!(scratch.json("watch run data/kick/synthetic-0-s06-t1 --wait 0")["label"], "kick");
 }
 

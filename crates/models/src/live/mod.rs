@@ -9,6 +9,7 @@ use crate::recognizer::likeliest;
 use crate::{Error, Model, Result};
 use clips::{Point, ThinFrame};
 use motion::Motion;
+use ndarray::Array3;
 use std::collections::VecDeque;
 
 /// A class of this name, in any letter case, is what people do between actions. It is not reported.
@@ -68,6 +69,8 @@ pub struct Live<'a> {
     seen: f64,
     now: Option<f64>,
     phase: Phase,
+    /// The sliding window's next input.
+    drawn: Option<Vec<Array3<f32>>>,
 }
 
 #[derive(Debug)]
@@ -108,6 +111,7 @@ impl<'a> Live<'a> {
             motion: Motion::default(),
             seen: f64::MIN,
             now: None,
+            drawn: None,
             phase: Phase::Quiet { since: 0.0, empty: true, reported: true },
         }
     }
@@ -142,6 +146,7 @@ impl<'a> Live<'a> {
         let (gone, pause) = (time - self.seen >= ABSENCE, self.pause());
         match (&mut self.phase, moved) {
             (Phase::Quiet { .. }, Some(start)) => {
+                self.drawn = None;
                 self.phase = Phase::Moving { start, last: time, sliding: None }
             }
             (Phase::Quiet { since, empty: was_empty, reported }, None) => {
@@ -216,20 +221,29 @@ impl<'a> Live<'a> {
         } else if end - start < self.seconds[0] {
             return Ok(None);
         }
-        let scores = self.scores(start - MARGIN, end + MARGIN, self.model.config().input.draws)?;
+        let scores = self.scores(&self.inputs(
+            start - MARGIN,
+            end + MARGIN,
+            self.model.config().input.draws,
+        )?)?;
         let (class, score) = self.verdict(&scores);
         Ok(self.event(start, end, class, score))
     }
 
     fn slide(&mut self, time: f64) -> Result<Option<Event<'a>>> {
         let Phase::Moving { start, sliding, .. } = &mut self.phase else { return Ok(None) };
-        if sliding.as_ref().is_some_and(|sliding| time - sliding.looked < STEP) {
+        let (start, usual) = (*start, self.seconds[1]);
+        // One frame draws the input and the next runs the network, so that neither takes long.
+        let Some(inputs) = self.drawn.take() else {
+            // The first look is at the movement's beginning, which would otherwise go unseen.
+            let from = if sliding.is_some() { time - usual } else { start - MARGIN };
+            if sliding.as_ref().is_none_or(|sliding| time - sliding.looked >= STEP) {
+                self.drawn = Some(self.inputs(from, from + usual, 1)?);
+            }
             return Ok(None);
-        }
-        let (start, earlier, usual) = (*start, sliding.take(), self.seconds[1]);
-        // The first look is at the movement's beginning, which would otherwise go unseen.
-        let from = if earlier.is_some() { time - usual } else { start - MARGIN };
-        let mut scores = self.scores(from, from + usual, 1)?;
+        };
+        let earlier = sliding.take();
+        let mut scores = self.scores(&inputs)?;
         for (score, earlier) in
             scores.iter_mut().zip(earlier.iter().flat_map(|earlier| &earlier.scores))
         {
@@ -261,8 +275,8 @@ impl<'a> Live<'a> {
         Ok(event)
     }
 
-    /// Class probabilities for the frames between two times, or none if there are none.
-    fn scores(&self, from: f64, to: f64, draws: usize) -> Result<Vec<f32>> {
+    /// Of the frames between two times, or none if there are too few.
+    fn inputs(&self, from: f64, to: f64, draws: usize) -> Result<Vec<Array3<f32>>> {
         let recipe = &self.model.config().input;
         let frames: Vec<_> =
             self.window.iter().filter(|frame| (from..=to).contains(&frame.0)).collect();
@@ -276,9 +290,11 @@ impl<'a> Live<'a> {
         let clip = recipe
             .storage()
             .assemble((0..count).map(frame), (count as f64 / (last - first)) as f32)?;
-        let inputs =
-            (0..draws).map(|draw| recipe.input(&clip, draw)).collect::<clips::Result<Vec<_>>>()?;
-        Ok(self.model.predict_from(&inputs)?.scores)
+        Ok((0..draws).map(|draw| recipe.input(&clip, draw)).collect::<clips::Result<_>>()?)
+    }
+
+    fn scores(&self, inputs: &[Array3<f32>]) -> Result<Vec<f32>> {
+        Ok(if inputs.is_empty() { Vec::new() } else { self.model.predict_from(inputs)?.scores })
     }
 
     fn verdict(&self, scores: &[f32]) -> (Option<usize>, f32) {
