@@ -122,6 +122,11 @@ impl<'a> Live<'a> {
         if !time.is_finite() || self.now.is_some_and(|now| time <= now) {
             return Err(Error::Time(time));
         }
+        // The window has frames to spare, so this one's time goes to the network.
+        if self.drawn.is_some() {
+            self.now = Some(time);
+            return self.slide(time);
+        }
         let (empty, [_, usual, longest]) =
             (points.len() < self.options.min_points.max(1), self.seconds);
         let frame =
@@ -146,7 +151,6 @@ impl<'a> Live<'a> {
         let (gone, pause) = (time - self.seen >= ABSENCE, self.pause());
         match (&mut self.phase, moved) {
             (Phase::Quiet { .. }, Some(start)) => {
-                self.drawn = None;
                 self.phase = Phase::Moving { start, last: time, sliding: None }
             }
             (Phase::Quiet { since, empty: was_empty, reported }, None) => {
@@ -173,7 +177,7 @@ impl<'a> Live<'a> {
     /// Takes the place of a frame that cannot be trusted. A movement that is going on is unsure.
     pub fn skip(&mut self, time: f64) -> Option<Event<'a>> {
         let quiet = Phase::Quiet { since: time, empty: false, reported: true };
-        (self.motion, self.seen) = (Motion::default(), time);
+        (self.motion, self.seen, self.drawn) = (Motion::default(), time, None);
         self.window.clear();
         match std::mem::replace(&mut self.phase, quiet) {
             Phase::Moving { start, .. } => self.event(start, time, None, 0.0),
