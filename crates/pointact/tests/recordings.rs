@@ -86,7 +86,11 @@ fn folds_read_no_test_clip() {
 fn watch_names_each_action_of_a_stream_and_invents_none() {
     let scratch = Scratch::new();
     scratch.json("synth --out data --subjects 6 --takes 2");
+    scratch.edit("data/clips.csv", |table| table.replace(",punch,", ",Background,"));
     scratch.json("train --data data --out run --epochs 25 --threads 1");
+    let between_actions = "data/punch/synthetic-0-s06-t1";
+    assert_eq!(scratch.json(&format!("predict run {between_actions}"))["label"], "Background");
+    assert!(scratch.lines(&format!("watch run {between_actions} --wait 0")).is_empty());
     let frames = |action: &str| {
         let clip = datasets::Source::open(
             scratch.path(&format!("data/{action}/synthetic-0-s06-t1")),
