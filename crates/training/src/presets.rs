@@ -8,6 +8,13 @@ impl RunConfig {
         let ModelConfig { input, network } = ModelConfig::preset(name)?;
         let training = match name {
             "pointmap-lite" => TrainingConfig { epochs: 160, dropout: 0.3, ..ONE_CYCLE },
+            "pointmapnet" => TrainingConfig {
+                epochs: 80,
+                batch: 8,
+                learning_rate: 1.5e-3,
+                weight_decay: 0.2,
+                ..ONE_CYCLE
+            },
             "pointmapnet-small" | "3dv-small" => TrainingConfig { epochs: 120, ..ONE_CYCLE },
             "sfcnet-small" => TrainingConfig { epochs: 250, ..ONE_CYCLE },
             // The SFCNet paper's own.
@@ -24,6 +31,7 @@ impl RunConfig {
             "pointmap-lite" => {
                 Augmentation { pace: 0.3, reach: 0.04, strays: 0.001, ..AUGMENTATION }
             }
+            "pointmapnet" => Augmentation { scale: 0.2, shift: 0.05, ..AUGMENTATION },
             _ => AUGMENTATION,
         };
         Ok(Self { input, network, training, augmentation })

@@ -1,0 +1,61 @@
+//! Trains the runs behind the tables of docs/results.md, and prints those tables.
+//!
+//!     cargo torch bench --profile dev --bench tables -- --msr DIR --utd DIR [TABLE...]
+//!
+//! A finished run is only scored again, and an interrupted one goes on.
+#![allow(clippy::print_stdout, clippy::print_stderr, reason = "this is a program")]
+
+mod accuracy;
+mod cost;
+#[path = "../ntu_sized.rs"]
+mod ntu_sized;
+
+use accuracy::{Runner, Tables};
+use anyhow::{Result, ensure};
+use clap::Parser;
+use std::path::PathBuf;
+
+/// The one table that trains nothing.
+const COST: &str = "pointmapnet-6";
+
+#[derive(Parser)]
+struct Arguments {
+    /// Names from tables.toml, or pointmapnet-6. With none, the names are listed
+    tables: Vec<String>,
+    /// MSR Action3D's folder
+    #[arg(long)]
+    msr: Option<PathBuf>,
+    /// UTD-MHAD's folder
+    #[arg(long)]
+    utd: Option<PathBuf>,
+    /// Where the runs are kept
+    #[arg(long, default_value = "runs/tables")]
+    runs: PathBuf,
+    /// [default: every core]
+    #[arg(long)]
+    threads: Option<u16>,
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> Result<()> {
+    let Arguments { tables: wanted, msr, utd, runs, threads, .. } = Arguments::parse();
+    if let Some(threads) = threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+        tch::set_num_threads(threads.into());
+    }
+    let tables: Tables = toml::from_str(include_str!("tables.toml"))?;
+    let names: Vec<_> = tables.keys().map(String::as_str).chain([COST]).collect();
+    let listing = format!("the tables are {}", names.join(", "));
+    ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), listing);
+    if wanted.is_empty() {
+        println!("{listing}");
+    }
+
+    let runner = Runner { msr, utd, runs };
+    for name in &wanted {
+        println!("\n### {name}\n");
+        tables.get(name).map_or_else(cost::print, |table| runner.print(table))?;
+    }
+    Ok(())
+}
