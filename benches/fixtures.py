@@ -1,10 +1,11 @@
-"""Writes one tiny synthetic clip with other programs' writers, for the readers' tests.
+"""Writes one tiny synthetic clip with other programs' writers, for the tests and the fuzzer.
 
 Run it from the repository's root: python benches/fixtures.py
 """
 
 import pickle
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import h5py
 import numpy as np
@@ -12,6 +13,7 @@ from PIL import Image
 from scipy.io import savemat
 
 FOLDER = Path("crates/datasets/tests/files")
+SEEDS = Path("fuzz/seeds")
 
 
 def write_matlab_hdf5(path: Path, depth: np.ndarray) -> None:
@@ -52,9 +54,22 @@ def main() -> None:
     savemat(FOLDER / "time-first.mat", {"d": depth}, do_compression=True)
     savemat(FOLDER / "points.mat", {"xyz": padded.transpose(1, 2, 0)}, do_compression=True)
     write_matlab_hdf5(FOLDER / "hdf5.mat", depth.transpose(1, 2, 0).astype(np.float64))
+    saturated = np.where(depth > 0, depth, 65535).astype(np.uint16)
+    np.save(FOLDER / "saturated.npy", saturated.astype(">u2"))
+    write_matlab_hdf5(FOLDER / "saturated.mat", saturated.transpose(1, 2, 0))
     for name, pixels in [("lzw.tif", depth), ("float.tiff", depth.astype(np.float32))]:
         first, *rest = map(Image.fromarray, pixels)
         first.save(FOLDER / name, save_all=True, append_images=rest, compression="tiff_lzw")
+
+    # The fuzzer also starts from uncompressed files, where it can get past the checksums.
+    savemat(SEEDS / "plain.mat", {"fps": 30, "depth": depth.transpose(1, 2, 0)})
+    Image.fromarray(depth[2]).save(SEEDS / "plain.tif")
+    Image.fromarray(depth[2]).save(SEEDS / "frame.png")
+    np.concatenate([[3, 20, 18], depth.ravel()]).astype("<i4").tofile(SEEDS / "clip.bin")
+    with ZipFile(SEEDS / "ntu.zip", "w", ZIP_DEFLATED) as archive:
+        for subject in (1, 2, 3):
+            name = f"nturgb+d_depth/S001C001P00{subject}R001A001/Depth-00000001.png"
+            archive.write(SEEDS / "frame.png", name)
 
 
 if __name__ == "__main__":

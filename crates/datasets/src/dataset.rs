@@ -71,7 +71,7 @@ impl Entry {
     /// The different subjects of some clips, with numbers in order.
     pub fn subjects<'a>(entries: impl IntoIterator<Item = &'a Self>) -> Vec<String> {
         let mut subjects = distinct(entries.into_iter().flat_map(|entry| &entry.subject));
-        subjects.sort_by_cached_key(|subject| crate::files::sort_key(subject));
+        subjects.sort_by(|a, b| crate::files::by_numbers(a, b));
         subjects
     }
 }

@@ -1,44 +1,54 @@
 //! What every reader asks of the file system.
 
-use crate::Result;
 use crate::error::At;
+use crate::formats::limits::read_whole_file;
+use crate::{Problem, Result};
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 /// Reads a UTF-8 text file, without the byte-order mark that Windows programs may add.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(fs::read_to_string(path).at(path)?.trim_start_matches('\u{feff}').to_owned())
+    let text = String::from_utf8(read_whole_file(path).at(path)?);
+    let not_utf8 = |_| Problem::fixable("it is not UTF-8 text", "save it as UTF-8").at(path);
+    Ok(text.map_err(not_utf8)?.trim_start_matches('\u{feff}').to_owned())
 }
 
 /// A folder's entries with numbers in order (1, 2, 10), less those that systems leave around.
 pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    entries_after(folder, "")
+}
+
+/// The [`visible_entries`] whose names come after `last`.
+pub fn entries_after(folder: &Path, last: &str) -> Result<Vec<PathBuf>> {
     let mut names = Vec::new();
     for entry in fs::read_dir(folder).at(folder)? {
-        let entry = entry.at(folder)?;
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if !name.starts_with('.') && !["__MACOSX", "@eaDir"].contains(&name.as_str()) {
-            names.push((sort_key(&name), entry.path()));
+        let entry = entry.at(folder)?.file_name();
+        let name = entry.to_string_lossy();
+        let hidden = name.starts_with('.') || ["__MACOSX", "@eaDir"].contains(&&*name);
+        if !hidden && by_numbers(&name, last).is_gt() {
+            names.push((name.into_owned(), entry));
         }
     }
-    names.sort_unstable();
-    Ok(names.into_iter().map(|(_, path)| path).collect())
+    names.sort_unstable_by(|a, b| by_numbers(&a.0, &b.0).then_with(|| a.1.cmp(&b.1)));
+    Ok(names.into_iter().map(|(_, name)| folder.join(name)).collect())
 }
 
 /// Orders names by the value of the numbers in them, however those are padded.
-pub fn sort_key(name: &str) -> Vec<(usize, String)> {
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    runs.map(|run| {
-        let run = String::from_utf8_lossy(run);
-        if run.starts_with(|c: char| c.is_ascii_digit()) {
-            let digits = run.trim_start_matches('0');
-            (digits.len(), digits.to_owned())
-        } else {
-            (usize::MAX, run.into_owned())
-        }
-    })
-    .collect()
+pub fn by_numbers(a: &str, b: &str) -> Ordering {
+    fn key(name: &str) -> impl Iterator<Item = (usize, &[u8])> {
+        let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        runs.map(|run| match run[0].is_ascii_digit() {
+            true => {
+                let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+                (digits.len(), digits)
+            }
+            false => (usize::MAX, run),
+        })
+    }
+    key(a).cmp(key(b))
 }
 
 pub fn name(path: &Path) -> Cow<'_, str> {
@@ -48,6 +58,10 @@ pub fn name(path: &Path) -> Cow<'_, str> {
 /// In lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+pub fn has_extension(path: &Path, kind: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind))
 }
 
 /// Writes a file aside and renames it, so that nobody ever sees a part of it.

@@ -24,6 +24,7 @@ mod files;
 mod formats;
 mod listing;
 mod prepared;
+mod recording;
 mod scene;
 mod source;
 mod split;

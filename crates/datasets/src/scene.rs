@@ -136,21 +136,6 @@ impl Scene {
         Ok(scene)
     }
 
-    /// The scene of the data folder that a lone clip lies in.
-    pub fn around(clip: &Path, options: &SceneOptions) -> Result<Self> {
-        let clip = std::path::absolute(clip).at(clip)?;
-        // Three levels up is `DIR/<label>/<clip>/<frame>`. Beyond, only a table can claim a clip.
-        let levels = if Video::is_frame(&clip) { 3 } else { 2 };
-        let has_table =
-            |folder| visible_entries(folder).is_ok_and(|all| all.iter().any(|p| is_table(p)));
-        let describes = |&(level, folder): &(usize, _)| {
-            [DESCRIPTION, CAMERA].iter().any(|file| Path::join(folder, file).exists())
-                && (level <= levels || has_table(folder))
-        };
-        let folder = clip.ancestors().enumerate().find(describes).map_or(&*clip, |found| found.1);
-        Self::of_folder(folder, options)
-    }
-
     /// This scene, with its gaps filled from a benchmark's name if the clip or frame has one.
     pub fn for_clip(&self, clip: &Path) -> Result<Self> {
         let Some(ClipName { benchmark, .. }) = clip.ancestors().take(2).find_map(ClipName::of)
@@ -203,6 +188,20 @@ impl Scene {
         })?;
         Ok(learner)
     }
+}
+
+/// The data folder that a lone clip lies in, if one describes a scene.
+pub fn data_folder_around(clip: &Path) -> Result<Option<PathBuf>> {
+    let clip = std::path::absolute(clip).at(clip)?;
+    // Three levels up is `DIR/<label>/<clip>/<frame>`. Beyond, only a table can claim a clip.
+    let levels = if Video::is_frame(&clip) { 3 } else { 2 };
+    let has_table =
+        |folder| visible_entries(folder).is_ok_and(|all| all.iter().any(|p| is_table(p)));
+    let describes = |&(level, folder): &(usize, _)| {
+        [DESCRIPTION, CAMERA].iter().any(|file| Path::join(folder, file).exists())
+            && (level <= levels || has_table(folder))
+    };
+    Ok(clip.ancestors().enumerate().find(describes).map(|found| found.1.into()))
 }
 
 fn calibration(camera: &Path, folder: &Path) -> Result<Calibration> {

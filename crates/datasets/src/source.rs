@@ -1,19 +1,20 @@
 use crate::converter::Converter;
 use crate::error::At;
+use crate::formats::limits::read_whole_file;
 use crate::formats::{Frames, Video, Visit, ZippedFrames};
-use crate::scene::Scene;
+use crate::recording::{Recording, hash_files};
+use crate::scene::{Scene, data_folder_around};
 use crate::synthetic::Performance;
 use crate::{Frame, Problem, Result, SceneOptions};
 use clips::{Clip, Point, PreparedClip, Storage};
 use depth2cloud::{DepthMaps, Room, Unprojector};
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::collections::HashMap;
+use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
-/// Frames of one clip: over an hour at 30 a second.
-const MAX_FRAMES: usize = 1 << 17;
 /// Points of one clip that are held at once, before it is thinned as a whole.
 const MAX_POINTS: usize = 1 << 26;
 
@@ -27,7 +28,8 @@ pub struct Source {
 
 #[derive(Clone, Debug)]
 enum Content {
-    Recorded(Frames),
+    Recorded,
+    Stretch(Arc<Recording>, Frames),
     Zipped(ZippedFrames),
     Synthetic(Box<Performance>),
     Prepared(PathBuf),
@@ -53,17 +55,43 @@ pub struct Summary {
 impl Source {
     /// A lone clip: a file, a folder of frames, or one frame.
     pub fn open(path: impl AsRef<Path>, options: &SceneOptions) -> Result<Self> {
-        let path = path.as_ref();
-        fs::metadata(path).at(path)?;
-        Ok(Self::recorded(
-            path.to_owned(),
-            Frames::default(),
-            &Arc::new(Scene::around(path, options)?),
-        ))
+        Self::open_among(path.as_ref(), options, &mut HashMap::new())
     }
 
-    pub(crate) fn recorded(path: PathBuf, frames: Frames, scene: &Arc<Scene>) -> Self {
-        Self { path, scene: scene.clone(), content: Content::Recorded(frames) }
+    /// [Opens](Self::open) each clip in turn. Those of one data folder share its scene, so that its
+    /// background is learnt once.
+    pub fn open_each(
+        paths: impl IntoIterator<Item: AsRef<Path>>,
+        options: &SceneOptions,
+    ) -> impl Iterator<Item = Result<Self>> {
+        let mut scenes = HashMap::new();
+        paths.into_iter().map(move |path| Self::open_among(path.as_ref(), options, &mut scenes))
+    }
+
+    fn open_among(
+        path: &Path,
+        options: &SceneOptions,
+        scenes: &mut HashMap<Option<PathBuf>, Arc<Scene>>,
+    ) -> Result<Self> {
+        fs::metadata(path).at(path)?;
+        let folder = data_folder_around(path)?;
+        if !scenes.contains_key(&folder) {
+            let scene = match &folder {
+                Some(folder) => Scene::of_folder(folder, options),
+                None => Scene::of_options(options),
+            };
+            scenes.insert(folder.clone(), Arc::new(scene?));
+        }
+        Ok(Self::recorded(path.to_owned(), &scenes[&folder]))
+    }
+
+    pub(crate) fn recorded(path: PathBuf, scene: &Arc<Scene>) -> Self {
+        Self { path, scene: scene.clone(), content: Content::Recorded }
+    }
+
+    /// The same, cut to some frames of its recording.
+    pub(crate) fn stretch(self, recording: Arc<Recording>, frames: Frames) -> Self {
+        Self { content: Content::Stretch(recording, frames), ..self }
     }
 
     pub(crate) fn zipped(path: PathBuf, frames: ZippedFrames, scene: &Arc<Scene>) -> Self {
@@ -90,8 +118,11 @@ impl Source {
     ) -> Result<()> {
         let (camera, visit): (_, Visit) = (self.scene()?.camera, &mut visit);
         match &self.content {
-            Content::Recorded(frames) => {
-                Video::at(&self.path)?.read(&self.path, frames, camera, visit)
+            Content::Recorded => {
+                Video::at(&self.path)?.read(&self.path, &Frames::default(), camera, visit)
+            }
+            Content::Stretch(recording, frames) => {
+                recording.video.read(&self.path, frames, camera, visit)
             }
             Content::Zipped(frames) => frames.read(visit).at(&self.path),
             Content::Synthetic(performance) => {
@@ -116,7 +147,7 @@ impl Source {
     /// The same as preparing what [`read`](Self::read) gives, but it thins each frame as it comes.
     pub fn prepare(&self, storage: Storage) -> Result<PreparedClip> {
         if let Some(file) = self.prepared_file() {
-            let clip = PreparedClip::from_bytes(&fs::read(file).at(file)?).at(file)?;
+            let clip = PreparedClip::from_bytes(&read_whole_file(file).at(file)?).at(file)?;
             let (found, expected) = (clip.storage(), storage);
             return (found == expected)
                 .then_some(clip)
@@ -195,12 +226,14 @@ impl Source {
         let scene = Scene { background_path: None, ..self.scene()? };
         write!(hasher, "{scene:?}").at(&self.path)?;
         match &self.content {
-            Content::Recorded(frames) => {
+            Content::Recorded => {
+                let all = Frames::default();
+                write!(hasher, "{all:?}").at(&self.path)?;
+                hash_files(Video::at(&self.path)?.files(&all), &mut hasher)?;
+            }
+            Content::Stretch(recording, frames) => {
                 write!(hasher, "{frames:?}").at(&self.path)?;
-                for file in Video::at(&self.path)?.files(frames) {
-                    let length = io::copy(&mut File::open(file).at(file)?, &mut hasher).at(file)?;
-                    hasher.update(&length.to_le_bytes());
-                }
+                recording.hash(frames, &mut hasher)?;
             }
             Content::Zipped(zipped) => {
                 zipped.frames.iter().for_each(|f| hasher.update(&f.signature()))
@@ -221,8 +254,8 @@ impl Source {
             let (points, frame) = keep(converter.convert(frame)?)?;
             frames.push(frame);
             (held, stale) = (held + points, stale + usize::from(converter.is_stale()));
-            if frames.len() > MAX_FRAMES || held > MAX_POINTS {
-                let what = format!("a clip may have {MAX_FRAMES} frames and {MAX_POINTS} points");
+            if held > MAX_POINTS {
+                let what = format!("it is past the limit of {MAX_POINTS} points a clip");
                 return Err(Problem::fixable(
                     what,
                     "cut it with `start` and `end`, or cut out the room",

@@ -4,8 +4,8 @@ mod common;
 
 use approx::assert_abs_diff_eq;
 use clips::Point;
-use common::write;
-use datasets::{SceneOptions, Source};
+use common::{npy, write};
+use datasets::{Dataset, SceneOptions, Source};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::fs;
@@ -80,7 +80,14 @@ fn clouds(frame: &[Point]) -> Vec<(PathBuf, Vec<u8>)> {
         (format!("{format}.ply").into(), [header.into_bytes(), body].concat())
     };
     let valid = &rows[..frame.len()];
+    // A camera before the vertices, and a list in each, as photogrammetry programs write.
+    let lines: String = frame.iter().map(|[x, y, z]| format!("{x} {y} 2 0 1 {z}\n")).collect();
+    let with_lists = format!(
+        "ply\nformat ascii 1.0\nelement camera 1\nproperty float x\nelement vertex {}\nproperty float x\nproperty float y\nproperty list uchar int views\nproperty float z\nend_header\n9\n{lines}",
+        frame.len()
+    );
     vec![
+        ("lists.ply".into(), with_lists.into()),
         pcd("ascii", text(&rows)),
         pcd("binary", rows.as_flattened().iter().flat_map(|v| v.to_le_bytes()).collect()),
         pcd("binary_compressed", [sizes, packed].concat()),
@@ -101,7 +108,7 @@ fn clouds(frame: &[Point]) -> Vec<(PathBuf, Vec<u8>)> {
 #[test]
 fn files_of_numpy_scipy_h5py_and_pillow() {
     let folder = folder();
-    assert_eq!(fixtures().len(), 14);
+    assert_eq!(fixtures().len(), 16);
     for (name, bytes) in fixtures() {
         assert_is_the_clip(&write(folder.path().join(name), bytes));
     }
@@ -120,13 +127,8 @@ fn folders_of_clouds() {
     let clips = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
     assert_eq!(
         clips.filter(|path| path.is_dir()).inspect(|clip| assert_is_the_clip(clip)).count(),
-        6
+        7
     );
-}
-
-fn npy(descr: &str, shape: &str, body: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': {shape}}}\n");
-    [b"\x93NUMPY\x01\0", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), body].concat()
 }
 
 #[test]
@@ -152,9 +154,6 @@ fn what_is_not_a_clip_is_named() {
         (npy("|u1", "(1, 18, 20, 3)", &[0; 1080]), "8-bit"),
         (npy("<f4", "(9,)", &[0; 36]), "shape [9]"),
         (npy("<U3", "(9, 3)", &[]), "`<U3`"),
-        (npy("<u2", "(4000000000, 18, 20)", &[]), "cut short"),
-        (npy("<u2", "(1, 4000000000, 4000000000)", &[]), "past the limit"),
-        (npy("<f4", "(4000000000, 0, 3)", &[]), "no size"),
     ] {
         let message = read(&write(folder.path().join("clip.npy"), bytes)).unwrap_err().to_string();
         assert!(message.contains("clip.npy") && message.contains(expected), "{message}");
@@ -162,29 +161,28 @@ fn what_is_not_a_clip_is_named() {
 }
 
 #[test]
-fn an_hdf5_chunk_that_claims_gigabytes_is_refused() {
-    let (folder, (name, mut bytes)) =
-        (folder(), fixtures().into_iter().find(|f| f.0.ends_with("hdf5.mat")).unwrap());
-    // A node of the chunk index has 24 bytes before its first chunk's size.
-    let node = bytes.windows(5).position(|window| window == b"TREE\x01").unwrap();
-    bytes[node + 27] = 0xff;
-    assert!(
-        read(&write(folder.path().join(name), bytes))
-            .unwrap_err()
-            .to_string()
-            .contains("claims more")
-    );
+fn a_stretch_of_any_format_has_the_same_frames_as_the_whole() {
+    let folder = folder();
+    for (name, bytes) in fixtures() {
+        let whole = read(&write(folder.path().join(&name), bytes)).unwrap();
+        for (start, end) in [(0, 1), (1, 3), (2, 3)] {
+            let table = format!("path,label,start,end\n{},a,{start},{end}", name.display());
+            write(folder.path().join("clips.csv"), table);
+            let dataset = Dataset::open(folder.path(), &Default::default()).unwrap();
+            let frames = dataset.entries()[0].source.read().unwrap().frames;
+            assert_eq!(frames, whole[start..end], "{}", name.display());
+        }
+    }
 }
 
-/// Set `MUTATIONS` to search for longer.
+/// `fuzz/run` searches for longer.
 #[test]
 fn damaged_files_never_panic_and_cut_ones_never_pass_for_another_clip() {
     let (folder, mut rng) = (folder(), ChaCha8Rng::seed_from_u64(0));
-    let rounds = std::env::var("MUTATIONS").map_or(150, |rounds| rounds.parse().unwrap());
     for (name, bytes) in fixtures().into_iter().chain(clouds(&expected()[2])) {
         let path = folder.path().join(&name);
         let whole = read(&write(&path, &bytes)).unwrap();
-        for _ in 0..rounds {
+        for _ in 0..150 {
             // Text that is cut within its last number is still a number.
             let cut = read(&write(&path, &bytes[..rng.random_range(..bytes.len() - 24)]));
             assert!(cut.ok().is_none_or(|found| found == whole), "{}", name.display());

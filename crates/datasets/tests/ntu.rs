@@ -2,30 +2,15 @@
 
 mod common;
 
-use common::{png, write};
+use common::{png, write, zip};
 use datasets::{Cache, Dataset, Entry};
 use ndarray::Array2;
-use rawzip::{CompressionMethod, ZipArchiveWriter};
-use std::io::Write;
 use tempfile::tempdir;
 
 const MASKED: &str = "nturgb+d_depth_masked";
 
 fn frame(depth: u16) -> Vec<u8> {
     png(Array2::from_shape_fn((424, 512), |(v, u)| if v < 9 && u < 9 { depth } else { 0 }).view())
-}
-
-fn zip(members: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
-    let mut archive = ZipArchiveWriter::new(Vec::new());
-    for (name, bytes) in members {
-        let file = archive.new_file(name.as_str()).compression_method(CompressionMethod::STORE);
-        let (mut entry, config) = file.start().unwrap();
-        let mut writer = config.wrap(&mut entry);
-        writer.write_all(&bytes).unwrap();
-        let (_, descriptor) = writer.finish().unwrap();
-        entry.finish(descriptor).unwrap();
-    }
-    archive.finish().unwrap()
 }
 
 #[test]

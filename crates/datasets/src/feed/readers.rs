@@ -1,11 +1,11 @@
 //! The two sources that have no known end.
 
 use super::backlog::Backlog;
-use crate::files::{self, sort_key};
+use crate::files::{entries_after, extension, has_extension, name};
 use crate::formats::{Video, Visit};
 use crate::{Frame, Problem, Result};
 use std::io::BufRead;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
@@ -42,20 +42,25 @@ pub fn follow(
     backlog: &Backlog,
     read: &mut dyn FnMut(&Path) -> Result<()>,
 ) -> Result<()> {
-    let place = |frame: &Path| Some(sort_key(&files::name(frame)));
-    // The last frame's place, when it was read, and how old it was then.
-    let (mut last, mut newest) = (None, None);
+    // The last frame, and when it was read and how old it was then.
+    let (mut last, mut newest) = (None::<PathBuf>, None);
     while !backlog.is_closed() {
-        let frames = Video::frames_in(folder)?;
-        let new = &frames[frames.partition_point(|frame| place(frame) <= last)..];
-        for frame in new {
+        let new = match &last {
+            None => Video::frames_in(folder)?,
+            Some(last) => {
+                let (mut later, kind) = (entries_after(folder, &name(last))?, extension(last));
+                later.retain(|path| has_extension(path, &kind));
+                later
+            }
+        };
+        for frame in &new {
             let age =
                 fs::metadata(frame).ok().and_then(|file| file.modified().ok()?.elapsed().ok());
             match read(frame) {
                 Err(_) if age.is_some_and(|age| age < SLOWEST_WRITE) => break,
                 result => result?,
             }
-            (last, newest) = (place(frame), Some((Instant::now(), age.unwrap_or_default())));
+            (last, newest) = (Some(frame.clone()), Some((Instant::now(), age.unwrap_or_default())));
         }
         if new.is_empty() && newest.is_some_and(|(read, age)| read.elapsed() + age >= patience) {
             break;

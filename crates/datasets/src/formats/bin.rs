@@ -2,11 +2,11 @@
 
 use super::Visit;
 use super::element::Element;
-use super::frame::checked_count;
+use super::limits::checked_count;
 use super::stack::{Request, Stack};
 use crate::Problem;
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> {
@@ -24,6 +24,9 @@ pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> 
         return Err(Problem::Invalid(what));
     }
     let (shape, element) = (vec![frames, height, width], Element::little('i', 4));
-    Stack { shape, column_major: false, element, from_matlab: false }
-        .read(&mut file, request, visit)
+    Stack { shape, column_major: false, element, from_matlab: false }.read(
+        &mut BufReader::new(file),
+        request,
+        visit,
+    )
 }

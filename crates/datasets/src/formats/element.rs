@@ -11,10 +11,12 @@ pub struct Element {
 }
 
 impl Element {
-    pub const U16: Self = Self::little('u', 2);
-
     pub const fn little(kind: char, bytes: usize) -> Self {
         Self { kind, bytes, big_endian: false }
+    }
+
+    pub const fn native(kind: char, bytes: usize) -> Self {
+        Self { kind, bytes, big_endian: cfg!(target_endian = "big") }
     }
 
     /// From NumPy's notation, such as `<f4`.
@@ -35,6 +37,14 @@ impl Element {
                 let fields =
                     bytes.chunks(stride).filter_map(|record| record.first_chunk().copied());
                 match self.big_endian {
+                    // The usual case, in a form that is vectorised.
+                    false if stride == self.bytes => values.extend(
+                        bytes
+                            .as_chunks()
+                            .0
+                            .iter()
+                            .map(|&field| <$type>::from_le_bytes(field) as f32),
+                    ),
                     true => values.extend(fields.map(|field| <$type>::from_be_bytes(field) as f32)),
                     false => {
                         values.extend(fields.map(|field| <$type>::from_le_bytes(field) as f32))

@@ -1,5 +1,5 @@
 use crate::Problem;
-use depth2cloud::{MAX_PIXELS, Point};
+use depth2cloud::Point;
 use ndarray::ArrayView2;
 
 /// A frame as its file holds it. Depth is `[height, width]`, and all values are in the file's unit.
@@ -20,14 +20,6 @@ impl<'a> Frame<'a> {
     pub(crate) fn of_rows(pixels: &'a [u16], [width, height]: [usize; 2]) -> Result<Self, Problem> {
         ArrayView2::from_shape((height, width), pixels).map(Self::U16).map_err(Problem::invalid)
     }
-}
-
-/// A frame's pixels or points. Readers ask this first, so a header cannot make them allocate much.
-pub fn checked_count(sizes: [usize; 2]) -> Result<usize, Problem> {
-    let [a, b] = sizes;
-    let too_many =
-        || Problem::invalid(format!("a frame of {a}x{b} is past the limit of {MAX_PIXELS}"));
-    a.checked_mul(b).filter(|&count| count <= MAX_PIXELS).ok_or_else(too_many)
 }
 
 pub fn not_depth(bits: u8, colours: &str) -> Problem {

@@ -5,34 +5,56 @@
 
 use super::element::Element;
 use super::stack::{Request, Stack, choose};
+use super::values::Values;
 use super::{Visit, hdf5};
 use crate::Problem;
 use flate2::bufread::ZlibDecoder;
-use std::fs;
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 const HEADER_BYTES: usize = 128;
-/// Each holds a decompressor until one is chosen.
-const MAX_VARIABLES: usize = 1000;
+const MAX_VARIABLES: usize = 10_000;
 const MATRIX: u32 = 14;
 const COMPRESSED: u32 = 15;
 /// From double to uint64.
 const NUMERIC_CLASSES: std::ops::RangeInclusive<u8> = 6..=15;
 const COMPLEX_OR_LOGICAL: u8 = 0x08 | 0x02;
 
-/// A variable's name and shape, and the rest of it from its values on.
-type Variable<'a> = (String, Vec<usize>, Box<dyn Read + 'a>);
+/// Where a variable lies in its file, after its tag.
+#[derive(Clone, Copy)]
+struct Place {
+    kind: u32,
+    start: u64,
+    length: u64,
+}
 
 pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> {
-    let bytes = fs::read(path)?;
-    let (header, body) = bytes.split_at_checked(HEADER_BYTES).ok_or(Problem::Truncated)?;
+    let (mut file, mut header) = (BufReader::new(File::open(path)?), [0; HEADER_BYTES]);
+    file.read_exact(&mut header)?;
     match header[HEADER_BYTES - 4..] {
         [0, 1, b'I', b'M'] => {}
-        [0, 2, b'I', b'M'] => return hdf5::read(bytes, request, visit),
+        [0, 2, b'I', b'M'] => return hdf5::read(path, request, visit),
         _ => return Err(Problem::invalid("not a little-endian MAT v5 or v7.3 file")),
     }
-    let (shape, mut values) = choose(variables(body)?)?;
+    let (_, place) = choose(variables(&mut file)?)?;
+    file.seek(SeekFrom::Start(place.start))?;
+    if place.kind == MATRIX {
+        return read_variable(&mut file, place.length, request, visit);
+    }
+    let (mut values, length) = inflated(&mut file, place)?;
+    read_variable(&mut values, length, request, visit)?;
+    // The checksum, which is what reveals damaged values, comes after the last of them.
+    Ok(values.skip(length + 8)?)
+}
+
+fn read_variable(
+    mut values: &mut dyn Values,
+    whole: u64,
+    request: Request,
+    visit: Visit,
+) -> Result<(), Problem> {
+    let (_, shape) = name_and_shape(&mut values)?.ok_or(Problem::Truncated)?;
     let (kind, length) = (word(&mut values)?, word(&mut values)? as usize);
     let (kind, bytes) = match kind {
         1..=6 => (if kind % 2 == 1 { 'i' } else { 'u' }, 1 << ((kind - 1) / 2)),
@@ -42,50 +64,55 @@ pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> 
         13 => ('u', 8),
         _ => return Err(Problem::invalid(format!("values of MAT type {kind} are not depth"))),
     };
-    if shape.iter().try_fold(bytes, |bytes: usize, &size| bytes.checked_mul(size)) != Some(length) {
+    let needed = shape.iter().try_fold(bytes, |bytes: usize, &size| bytes.checked_mul(size));
+    if needed != Some(length) || length as u64 > whole {
         return Err(Problem::invalid("the array's size does not match its dimensions"));
     }
     let element = Element::little(kind, bytes);
-    Stack { shape, column_major: true, element, from_matlab: true }.read(
-        &mut values,
-        request,
-        visit,
-    )?;
-    // The checksum, which is what reveals damaged values, comes after the last of them.
-    io::copy(&mut values.take(length as u64 + 8), &mut io::sink())?;
-    Ok(())
+    Stack { shape, column_major: true, element, from_matlab: true }.read(values, request, visit)
 }
 
-fn variables(mut rest: &[u8]) -> Result<Vec<Variable<'_>>, Problem> {
-    let mut variables = Vec::new();
-    while !rest.is_empty() {
-        let (kind, length) = (word(&mut rest)?, word(&mut rest)? as usize);
-        let body = rest.split_off(..length).ok_or(Problem::Truncated)?;
-        if kind == MATRIX {
-            variables.extend(variable(Box::new(body))?);
-        } else if kind == COMPRESSED {
-            let mut body = ZlibDecoder::new(body);
-            if let [MATRIX, (1..)] = [word(&mut body)?, word(&mut body)?] {
-                variables.extend(variable(Box::new(body))?);
-            }
+fn variables(file: &mut BufReader<File>) -> Result<Vec<(String, Vec<usize>, Place)>, Problem> {
+    let (mut variables, end) = (Vec::new(), file.get_ref().metadata()?.len());
+    for _ in 0..=MAX_VARIABLES {
+        if file.fill_buf()?.is_empty() {
+            return Ok(variables);
         }
-        if variables.len() > MAX_VARIABLES {
-            return Err(Problem::invalid(format!("it holds over {MAX_VARIABLES} arrays")));
+        let (kind, length) = (word(file)?, word(file)?.into());
+        let place = Place { kind, start: file.stream_position()?, length };
+        if place.start + length > end {
+            return Err(Problem::Truncated);
         }
+        let found = match kind {
+            MATRIX if length > 0 => name_and_shape(&mut file.take(length))?,
+            COMPRESSED => match inflated(file, place)? {
+                (_, 0) => None,
+                (mut values, _) => name_and_shape(&mut values)?,
+            },
+            _ => None,
+        };
+        variables.extend(found.map(|(name, shape)| (name, shape, place)));
+        file.seek(SeekFrom::Start(place.start + length))?;
     }
-    Ok(variables)
+    Err(Problem::invalid(format!("it holds over {MAX_VARIABLES} arrays")))
 }
 
-/// `None` for one that is not real numbers, such as text or a cell.
-fn variable<'a>(mut values: Box<dyn Read + 'a>) -> Result<Option<Variable<'a>>, Problem> {
-    let [class, flags, ..] = short_element(&mut values)?[..] else { return Ok(None) };
+/// A compressed variable after its own tag, and its length, which is 0 unless it is a matrix.
+fn inflated(file: &mut impl BufRead, place: Place) -> io::Result<(Box<dyn Read + '_>, u64)> {
+    let mut values = ZlibDecoder::new(file.take(place.length));
+    let (kind, length) = (word(&mut values)?, word(&mut values)?);
+    Ok((Box::new(values), if kind == MATRIX { length.into() } else { 0 }))
+}
+
+/// `None` for a variable that is not real numbers, such as text or a cell.
+fn name_and_shape(values: &mut impl Read) -> Result<Option<(String, Vec<usize>)>, Problem> {
+    let [class, flags, ..] = short_element(values)?[..] else { return Ok(None) };
     if !NUMERIC_CLASSES.contains(&class) || flags & COMPLEX_OR_LOGICAL != 0 {
         return Ok(None);
     }
-    let shape = short_element(&mut values)?;
+    let shape = short_element(values)?;
     let shape = shape.as_chunks().0.iter().map(|&size| u32::from_le_bytes(size) as usize).collect();
-    let name = String::from_utf8_lossy(&short_element(&mut values)?).into_owned();
-    Ok(Some((name, shape, values)))
+    Ok(Some((String::from_utf8_lossy(&short_element(values)?).into_owned(), shape)))
 }
 
 /// The bytes of a variable's flags, dimensions or name.

@@ -4,14 +4,17 @@ mod bin;
 mod element;
 mod frame;
 mod hdf5;
+pub mod limits;
 mod mat;
 mod npy;
 mod pcd;
 mod pickle;
 mod ply;
 pub mod png;
+mod records;
 mod stack;
 mod tiff;
+mod values;
 mod video;
 mod zip;
 

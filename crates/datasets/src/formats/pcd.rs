@@ -1,31 +1,21 @@
 //! The Point Cloud Library's PCD, in its three encodings. `VIEWPOINT` is not applied.
 
 use super::element::Element;
-use super::frame::checked_count;
-use super::stack::MAX_BYTES;
+use super::limits::{MAX_BYTES, checked_count};
+use super::records::{Field, Records};
 use crate::Problem;
 use depth2cloud::Point;
 use std::collections::HashMap;
 
 /// LZF unpacks three bytes to at most 264.
 const MAX_RATIO: usize = 88;
-
-struct Field<'a> {
-    name: &'a str,
-    element: Element,
-    count: usize,
-}
-
-impl Field<'_> {
-    fn bytes(&self) -> usize {
-        self.element.bytes * self.count
-    }
-}
+const MAX_HEADER: usize = 1 << 20;
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Point>, Problem> {
     let (mut header, mut body) = (HashMap::new(), bytes);
     while !header.contains_key("DATA") {
-        let end = body.iter().position(|&byte| byte == b'\n').ok_or_else(|| damaged("DATA"))?;
+        let mut header_left = body.iter().take(MAX_HEADER - (bytes.len() - body.len()));
+        let end = header_left.position(|&byte| byte == b'\n').ok_or_else(|| damaged("DATA"))?;
         let mut words = str::from_utf8(&body[..end]).unwrap_or_default().split_ascii_whitespace();
         header.extend(words.next().map(|key| (key, words.collect::<Vec<_>>())));
         body = &body[end + 1..];
@@ -57,66 +47,14 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Point>, Problem> {
         // Only whole records have padding.
         fields.retain(|field| field.name != "_");
     }
-    let place = |axis| fields.iter().position(|field| field.name == axis && field.count > 0);
-    let [Some(x), Some(y), Some(z)] = ["x", "y", "z"].map(place) else {
-        return Err(Problem::invalid("it has no fields x, y and z"));
-    };
+    let records = Records::new(fields, points)?;
     match encoding {
         _ if points == 0 => Ok(Vec::new()),
-        "ascii" => ascii(body, points, &fields, [x, y, z]),
-        "binary" => binary(body, points, &fields, [x, y, z], false),
-        "binary_compressed" => binary(&unpack(body)?, points, &fields, [x, y, z], true),
+        "ascii" => records.of_text(body),
+        "binary" => records.of_rows(body),
+        "binary_compressed" => records.of_columns(&unpack(body)?),
         _ => Err(damaged("DATA")),
     }
-}
-
-fn ascii(
-    body: &[u8],
-    points: usize,
-    fields: &[Field],
-    axes: [usize; 3],
-) -> Result<Vec<Point>, Problem> {
-    let columns = axes.map(|axis| fields[..axis].iter().map(|field| field.count).sum());
-    let lines = str::from_utf8(body)
-        .map_err(Problem::invalid)?
-        .lines()
-        .filter(|line| !line.trim().is_empty());
-    let point = |(row, line): (usize, &str)| {
-        let [Some(x), Some(y), Some(z)] =
-            columns.map(|at| line.split_ascii_whitespace().nth(at)?.parse().ok())
-        else {
-            return Err(Problem::invalid(format!("point {} is not x, y and z", row + 1)));
-        };
-        Ok([x, y, z])
-    };
-    let cloud: Vec<_> = lines.take(points).enumerate().map(point).collect::<Result<_, _>>()?;
-    if cloud.len() == points { Ok(cloud) } else { Err(Problem::Truncated) }
-}
-
-/// Whole records one after another, or each field's values together.
-fn binary(
-    body: &[u8],
-    points: usize,
-    fields: &[Field],
-    axes: [usize; 3],
-    by_field: bool,
-) -> Result<Vec<Point>, Problem> {
-    let record: usize = fields.iter().map(Field::bytes).sum();
-    let body = body.get(..record.saturating_mul(points)).ok_or(Problem::Truncated)?;
-    let mut columns = [const { Vec::new() }; 3];
-    for (column, axis) in columns.iter_mut().zip(axes) {
-        let (before, field) =
-            (fields[..axis].iter().map(Field::bytes).sum::<usize>(), &fields[axis]);
-        match by_field {
-            true => field.element.decode(
-                &body[before * points..][..field.bytes() * points],
-                field.bytes(),
-                column,
-            )?,
-            false => field.element.decode(&body[before..], record, column)?,
-        }
-    }
-    Ok((0..points).map(|point| columns.each_ref().map(|column| column[point])).collect())
 }
 
 fn unpack(body: &[u8]) -> Result<Vec<u8>, Problem> {

@@ -1,6 +1,7 @@
 //! 16-bit greyscale PNG frames.
 
-use super::frame::{checked_count, not_depth};
+use super::frame::not_depth;
+use super::limits::checked_count;
 use super::{Frame, Visit};
 use crate::error::At;
 use crate::{Problem, Result};

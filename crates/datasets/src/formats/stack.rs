@@ -1,18 +1,18 @@
 //! An array of depth frames or of points, whatever file it is in.
 
 use super::element::Element;
-use super::frame::{checked_count, not_depth};
+use super::frame::not_depth;
+use super::limits::{MAX_BYTES, checked_count};
+use super::values::{Values, fill};
 use super::{Frame, Frames, Visit};
 use crate::Problem;
-use depth2cloud::Camera;
+use depth2cloud::{Camera, Point};
 use ndarray::{ArrayViewD, Axis, Ix2, IxDyn, ShapeBuilder};
-use std::io::{self, Read};
+use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 
 /// A point is x, y and z, and perhaps more that is not used.
 const COLUMNS: RangeInclusive<usize> = 3..=16;
-/// The most that is unpacked at once, where frames cannot be read one at a time.
-pub const MAX_BYTES: usize = 1 << 29;
 /// Preferred where a file holds several arrays: our own advice, UTD-MHAD's and MeteorNet's.
 const USUAL_NAMES: [&str; 3] = ["depth", "d_depth", "point_clouds"];
 
@@ -52,7 +52,7 @@ struct Layout {
 impl Stack {
     pub fn read(
         mut self,
-        values: &mut dyn Read,
+        values: &mut dyn Values,
         request: Request,
         visit: Visit,
     ) -> Result<(), Problem> {
@@ -85,23 +85,25 @@ impl Stack {
         // Frames that lie one after another are read one at a time, and others all at once.
         let (chunks, within) = if time == if column_major { shape.len() - 1 } else { 0 } {
             let skipped = (wanted.start as u64).saturating_mul((frame * element.bytes) as u64);
-            io::copy(&mut values.take(skipped), &mut io::sink())?;
+            values.skip(skipped)?;
             shape[time] = 1;
             (wanted.len(), 0..1)
         } else {
             (1, wanted)
         };
-        let length = (frame * element.bytes).saturating_mul(shape[time]);
-        if length > MAX_BYTES {
+        let [length, widened] = [element.bytes, 2].map(|n| (frame * n).saturating_mul(shape[time]));
+        if length.max(widened) > MAX_BYTES {
             let what = format!("its frames are interleaved, and take over {MAX_BYTES} bytes");
             return Err(Problem::fixable(what, "save it with time as its slowest axis"));
         }
         let shape = || IxDyn(&shape).set_f(column_major);
-        let (mut raw, mut floats) = (vec![0u16; length.div_ceil(2)], Vec::new());
+        let (mut raw, mut floats) = (Vec::new(), Vec::new());
         for _ in 0..chunks {
-            let bytes = &mut bytemuck::cast_slice_mut(&mut raw)[..length];
-            values.read_exact(bytes)?;
-            if element == Element::U16 && !points && cfg!(target_endian = "little") {
+            fill(values, length, &mut raw)?;
+            if (element.kind, element.bytes) == ('u', 2) && !points {
+                if element != Element::native('u', 2) {
+                    raw.iter_mut().for_each(|pixel| *pixel = pixel.swap_bytes());
+                }
                 let chunk = ArrayViewD::from_shape(shape(), &raw).map_err(Problem::invalid)?;
                 within.clone().try_for_each(|at| {
                     visit(Frame::U16(image(chunk.index_axis(Axis(time), at))?))
@@ -109,13 +111,11 @@ impl Stack {
                 continue;
             }
             floats.clear();
-            element.decode(bytes, element.bytes, &mut floats)?;
+            element.decode(&bytemuck::cast_slice(&raw)[..length], element.bytes, &mut floats)?;
             let chunk = ArrayViewD::from_shape(shape(), &floats).map_err(Problem::invalid)?;
             for frame in within.clone().map(|at| chunk.index_axis(Axis(time), at)) {
                 if points {
-                    let cloud: Vec<_> =
-                        frame.rows().into_iter().map(|p| [p[0], p[1], p[2]]).collect();
-                    visit(Frame::Points(&cloud))?;
+                    visit(Frame::Points(&cloud(frame)?))?;
                 } else {
                     visit(Frame::F32(image(frame)?))?;
                 }
@@ -159,6 +159,15 @@ impl Stack {
         };
         Ok(Layout { time, points })
     }
+}
+
+fn cloud(frame: ArrayViewD<'_, f32>) -> Result<Cow<'_, [Point]>, Problem> {
+    let columns = frame.len_of(Axis(frame.ndim() - 1));
+    if let (3, Some(values)) = (columns, frame.clone().to_slice()) {
+        return Ok(values.as_chunks().0.into());
+    }
+    let rows = frame.to_shape((frame.len() / columns, columns)).map_err(Problem::invalid)?;
+    Ok(rows.outer_iter().map(|point| [point[0], point[1], point[2]]).collect())
 }
 
 fn image<T>(frame: ArrayViewD<'_, T>) -> Result<ndarray::ArrayView2<'_, T>, Problem> {

@@ -1,22 +1,28 @@
 //! Greyscale TIFF, with one frame a page.
 
-use super::frame::{checked_count, not_depth};
+use super::frame::not_depth;
+use super::limits::{check_claim, checked_count};
 use super::stack::Request;
 use super::{Frame, Visit};
 use crate::Problem;
 use ndarray::ArrayView2;
-use std::fs;
-use std::io::Cursor;
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::{ColorType, TiffError};
 
 pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> {
-    let mut decoder = Decoder::new(Cursor::new(fs::read(path)?))?;
-    let mut pages = 1;
-    while decoder.more_images() {
+    let mut decoder = Decoder::new(BufReader::new(File::open(path)?))?;
+    let (length, end) = (path.metadata()?.len(), request.wanted.and_then(|wanted| wanted.end));
+    let (mut pages, mut claimed) = (0, 0);
+    loop {
+        (pages, claimed) = (pages + 1, claimed + 2 * checked_count(size(&mut decoder)?)? as u64);
+        check_claim(claimed, length)?;
+        if !decoder.more_images() || end == Some(pages) {
+            break;
+        }
         decoder.next_image()?;
-        pages += 1;
     }
     for page in request.frames(pages)? {
         decoder.seek_to_image(page)?;
@@ -25,9 +31,7 @@ pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> 
             ColorType::Gray(bits) => return Err(not_depth(bits, "grey")),
             other => return Err(not_depth(other.bit_depth(), "colour")),
         }
-        let size @ [width, height] =
-            <[u32; 2]>::from(decoder.dimensions()?).map(|side| side as usize);
-        checked_count(size)?;
+        let size @ [width, height] = size(&mut decoder)?;
         let floats: Vec<f32> = match decoder.read_image()? {
             DecodingResult::U16(pixels) => {
                 visit(Frame::of_rows(&pixels, size)?)?;
@@ -50,6 +54,10 @@ pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> 
         ))?;
     }
     Ok(())
+}
+
+fn size(decoder: &mut Decoder<BufReader<File>>) -> Result<[usize; 2], TiffError> {
+    Ok(<[u32; 2]>::from(decoder.dimensions()?).map(|side| side as usize))
 }
 
 impl From<TiffError> for Problem {

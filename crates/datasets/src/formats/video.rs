@@ -1,7 +1,8 @@
+use super::limits::{MAX_FRAMES, read_whole_file};
 use super::stack::Request;
 use super::{Frame, Visit, bin, mat, npy, pcd, ply, png, tiff};
 use crate::error::At;
-use crate::files::{extension, visible_entries};
+use crate::files::{extension, has_extension, visible_entries};
 use crate::{Problem, Result};
 use depth2cloud::Camera;
 use std::fs;
@@ -43,15 +44,15 @@ impl Video {
     /// The files of the folder's commonest kind of frame, so that a preview among clouds is none.
     pub fn frames_in(folder: &Path) -> Result<Vec<PathBuf>> {
         let mut paths = visible_entries(folder)?;
-        let mut kinds =
-            FRAME_KINDS.map(|kind| (paths.iter().filter(|p| extension(p) == kind).count(), kind));
+        let count = |kind| paths.iter().filter(|path| has_extension(path, kind)).count();
+        let mut kinds = FRAME_KINDS.map(|kind| (count(kind), kind));
         kinds.sort();
         let [.., (fewer, other), (most, kind)] = kinds;
         if fewer > 0 && fewer == most {
             let what = format!("it holds as many .{other} as .{kind} frames");
             return Err(Problem::fixable(what, "keep each kind in a folder of its own").at(folder));
         }
-        paths.retain(|path| extension(path) == kind);
+        paths.retain(|path| has_extension(path, kind));
         Ok(paths)
     }
 
@@ -95,9 +96,9 @@ fn read_file(path: &Path, request: Request, visit: Visit) -> std::result::Result
         "npy" => npy::read(path, request, visit),
         "npz" => npy::read_zipped(path, request, visit),
         "tif" | "tiff" => tiff::read(path, request, visit),
-        "png" => png::read(&fs::read(path)?, visit),
-        "pcd" => visit(Frame::Points(&pcd::read(&fs::read(path)?)?)),
-        "ply" => visit(Frame::Points(&ply::read(&fs::read(path)?)?)),
+        "png" => png::read(&read_whole_file(path)?, visit),
+        "pcd" => visit(Frame::Points(&pcd::read(&read_whole_file(path)?)?)),
+        "ply" => visit(Frame::Points(&ply::read(&read_whole_file(path)?)?)),
         _ => Err(Problem::fixable(
             "not a known kind of clip",
             "a clip is a .mat, .npy, .npz or .bin file, or a folder of PNG, TIFF, PLY, PCD or .npy frames",
@@ -115,10 +116,13 @@ pub struct Frames {
 impl Frames {
     pub(super) fn of(&self, frames: usize) -> std::result::Result<Range<usize>, Problem> {
         let (start, end) = (self.start, self.end.unwrap_or(frames));
-        if start < end && end <= frames {
-            Ok(start..end)
-        } else {
+        if start >= end || end > frames {
             Err(Problem::invalid(format!("cannot take frames {start} to {end} of its {frames}")))
+        } else if end - start > MAX_FRAMES {
+            let what = format!("its {} frames are past the limit of {MAX_FRAMES}", end - start);
+            Err(Problem::fixable(what, "cut it into clips with `start` and `end`"))
+        } else {
+            Ok(start..end)
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Members of a zip, read in place from any thread.
 
-use super::stack::MAX_BYTES;
-use super::{Visit, png};
+use super::limits::{check_claim, read_whole};
+use super::{Frames, Visit, png};
 use crate::Problem;
 use flate2::read::DeflateDecoder;
 use rawzip::{
@@ -38,8 +38,11 @@ impl Zip {
 
     pub fn for_each_member(&self, mut visit: impl FnMut(&str, Member)) -> Result<(), Problem> {
         let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
-        let mut entries = self.0.entries(&mut buffer);
+        let (mut entries, mut unclaimed) = (self.0.entries(&mut buffer), self.0.end_offset());
         while let Some(entry) = entries.next_entry().map_err(unreadable)? {
+            // Members that share their bytes could unpack to any size.
+            unclaimed = (unclaimed.checked_sub(entry.compressed_size_hint()))
+                .ok_or_else(|| Problem::invalid("its members claim more than the zip holds"))?;
             let member = Member {
                 place: entry.wayfinder(),
                 method: entry.compression_method(),
@@ -74,11 +77,10 @@ impl Member {
 
 impl ZippedFrames {
     pub fn read(&self, visit: Visit) -> Result<(), Problem> {
-        let mut bytes = Vec::new();
-        self.frames.iter().try_for_each(|&frame| {
-            bytes.clear();
-            self.zip.read(frame)?.take(MAX_BYTES as u64).read_to_end(&mut bytes)?;
-            png::read(&bytes, visit)
+        self.frames[Frames::default().of(self.frames.len())?].iter().try_for_each(|&frame| {
+            let claimed = frame.place.uncompressed_size_hint();
+            check_claim(claimed, frame.place.compressed_size_hint())?;
+            png::read(&read_whole(self.zip.read(frame)?, claimed)?, visit)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::benchmark::{Benchmark, ClipName};
 use crate::files::{self, visible_entries};
-use crate::formats::{Frames, Video};
+use crate::formats::Video;
 use crate::scene::Scene;
 use crate::{Entry, Problem, Result, Source};
 use std::collections::BTreeMap;
@@ -26,10 +26,7 @@ pub fn benchmark(
                 format!("not named like a clip of {}, as those beside it are", benchmark.name);
             return Err(Problem::fixable(what, "rename it or move it away").at(path));
         };
-        entries.insert(
-            name.order(),
-            name.entry(Source::recorded(path.clone(), Frames::default(), scene)),
-        );
+        entries.insert(name.order(), name.entry(Source::recorded(path.clone(), scene)));
     }
     Ok(Some((benchmark, entries.into_values().collect())))
 }
@@ -45,7 +42,7 @@ pub fn by_label(paths: &[PathBuf], scene: &Arc<Scene>) -> Result<Vec<Entry>> {
             return Err(Problem::fixable("this label's folder holds no clips", help).at(folder));
         }
         entries.extend(clips.into_iter().map(|path| Entry {
-            source: Source::recorded(path, Frames::default(), scene),
+            source: Source::recorded(path, scene),
             label: files::name(folder).into_owned(),
             subject: None,
             part: None,

@@ -3,7 +3,7 @@
 use crate::benchmark::{ClipName, NTU};
 use crate::error::At;
 use crate::files::{self, visible_entries};
-use crate::formats::{Frames, Member, Zip, ZippedFrames};
+use crate::formats::{Member, Zip, ZippedFrames};
 use crate::scene::Scene;
 use crate::{Entry, Problem, Result, Source};
 use rayon::prelude::*;
@@ -54,8 +54,7 @@ pub fn list(folder: &Path, paths: &[PathBuf], scene: &Arc<Scene>) -> Result<Vec<
 
 fn sources(paths: &[PathBuf], levels: usize, scene: &Arc<Scene>) -> Result<Vec<Source>> {
     let clips = paths.iter().filter(|path| is_clip(path));
-    let mut found: Vec<_> =
-        clips.map(|clip| Source::recorded(clip.clone(), Frames::default(), scene)).collect();
+    let mut found: Vec<_> = clips.map(|clip| Source::recorded(clip.clone(), scene)).collect();
     let containers = paths.iter().filter(|path| is_container(path));
     let (folders, zips): (Vec<_>, Vec<_>) = containers.partition(|path| path.is_dir());
     for folder in folders.into_iter().filter(|_| levels > 1) {

@@ -3,11 +3,12 @@
 use crate::error::At;
 use crate::files::read_text;
 use crate::formats::Frames;
+use crate::recording::Recording;
 use crate::scene::Scene;
 use crate::{Entry, Part, Problem, Result, Source};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
@@ -24,7 +25,8 @@ pub fn list(path: &Path, folder: &Path, scene: &Arc<Scene>) -> Result<Vec<Entry>
         .ok_or_else(|| Problem::fixable("no header row found", help))
         .at(path)?;
 
-    let mut table = Table { folder, scene, lines: HashMap::new(), spellings: HashMap::new() };
+    let (lines, recordings, spellings) = Default::default();
+    let mut table = Table { folder, scene, lines, recordings, spellings };
     let mut entries: Vec<Entry> = Vec::new();
     for row in rows.iter().filter(|row| row.iter().any(|cell| !cell.is_empty())) {
         let line = row.position().map_or(0, |position| position.line());
@@ -56,7 +58,8 @@ struct Table<'a> {
     folder: &'a Path,
     scene: &'a Arc<Scene>,
     /// The line of each clip so far.
-    lines: HashMap<(std::path::PathBuf, usize, Option<usize>), u64>,
+    lines: HashMap<(PathBuf, usize, Option<usize>), u64>,
+    recordings: HashMap<PathBuf, Arc<Recording>>,
     /// The first spelling of each label and subject: `Wave` and `wave` are one.
     spellings: HashMap<(&'static str, String), String>,
 }
@@ -74,11 +77,22 @@ impl Table<'_> {
             return Err(format!("{listed} is already on line {first}"));
         }
         Ok(Entry {
-            source: Source::recorded(path, frames, self.scene),
+            source: self.source(path, frames).map_err(|error| error.to_string())?,
             label: self.spelling("label", label.ok_or("the label is empty")?),
             subject: subject.map(|subject| self.spelling("subject", subject)),
             part: split.map(part).transpose()?,
         })
+    }
+
+    fn source(&mut self, path: PathBuf, frames: Frames) -> Result<Source> {
+        let whole = Source::recorded(path.clone(), self.scene);
+        if frames == Frames::default() {
+            return Ok(whole);
+        }
+        if !self.recordings.contains_key(&path) {
+            self.recordings.insert(path.clone(), Arc::new(Recording::at(&path)?));
+        }
+        Ok(whole.stretch(self.recordings[&path].clone(), frames))
     }
 
     fn spelling(&mut self, column: &'static str, name: &str) -> String {

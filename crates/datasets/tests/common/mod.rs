@@ -4,6 +4,7 @@
 use datasets::{SceneOptions, Source};
 use flate2::{Compression, write::ZlibEncoder};
 use ndarray::{Array2, Array3, ArrayView2};
+use rawzip::{CompressionMethod, ZipArchiveWriter};
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -106,6 +107,24 @@ pub fn mat_of(variables: &[Vec<u8>]) -> Vec<u8> {
 
 pub fn mat(video: &Array3<u16>) -> Vec<u8> {
     mat_of(&[compressed(&variable("depth", video, false))])
+}
+
+pub fn npy(descr: &str, shape: &str, body: &[u8]) -> Vec<u8> {
+    let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': {shape}}}\n");
+    [b"\x93NUMPY\x01\0", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), body].concat()
+}
+
+pub fn zip(members: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
+    let mut archive = ZipArchiveWriter::new(Vec::new());
+    for (name, bytes) in members {
+        let file = archive.new_file(name.as_str()).compression_method(CompressionMethod::STORE);
+        let (mut entry, config) = file.start().unwrap();
+        let mut writer = config.wrap(&mut entry);
+        writer.write_all(&bytes).unwrap();
+        let (_, descriptor) = writer.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    archive.finish().unwrap()
 }
 
 pub fn recipe() -> clips::Recipe {

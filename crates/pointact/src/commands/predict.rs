@@ -2,7 +2,7 @@ use crate::arguments::DeviceArgument;
 use crate::display::Display;
 use crate::output::Output;
 use crate::scene::SceneArguments;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use datasets::Source;
 use models::{Model, Prediction};
 use rayon::prelude::*;
@@ -32,14 +32,16 @@ impl Predict {
     pub fn run(self, output: Output) -> Result<()> {
         let model = Model::load(&self.model, self.device.select()?)?;
         let (recipe, scene) = (&model.config().input, self.scene.options());
+        let mut sources = Source::open_each(&self.clips, &scene);
         for paths in self.clips.chunks(READ_AHEAD) {
-            let clips: Vec<_> = paths
-                .par_iter()
-                .map(|path| Source::open(path, &scene)?.prepare(recipe.storage()))
-                .collect();
+            let sources: Vec<_> = sources.by_ref().take(paths.len()).collect();
+            let clips: Vec<_> =
+                sources.into_par_iter().map(|source| source?.prepare(recipe.storage())).collect();
             for (path, clip) in paths.iter().zip(clips) {
                 let (clip, name) = (clip?, path.to_string_lossy());
-                Display::lines_only().check_size(clip.measures().metres, model.trained_on());
+                let metres = clip.measures().metres;
+                model.check_unit(metres).with_context(|| name.to_string())?;
+                Display::lines_only().check_size(metres, model.trained_on());
                 let Prediction { label, score, stream_weights, .. } = model.predict(&clip)?;
                 let mut text = format!("{name}\t{label}\t{score:.3}");
                 let mut json = json!({"clip": name, "label": label, "score": score});
