@@ -92,7 +92,9 @@ fn decode(header: Header, mut rest: &[u8]) -> Option<PreparedClip> {
         let stillness = rest.split_off(..if still != 0 { codes.len() } else { 0 })?.into();
         frames.push((points > 0).then_some(PackedFrame { low, step, codes, stillness })?);
     }
-    let whole = rest.is_empty() && !frames.is_empty();
+    let sizes = bytemuck::cast::<_, [f32; 9]>(extent).into_iter().chain(corner).chain([seconds]);
+    let whole =
+        rest.is_empty() && !frames.is_empty() && sizes.map(f32::abs).all(|size| size < 1e12);
     whole.then_some(PreparedClip { storage, frames, extent, corner, seconds, fingerprint })
 }
 

@@ -10,8 +10,8 @@ const TRIM: f32 = 0.005;
 const SAMPLE: usize = 8192;
 /// Below this many metres a clip is flat, and its height would only magnify noise.
 const FLAT: f32 = 1e-3;
-/// Metres. With it, radii and augmentation mean about the same under any [`Scale`].
-const USUAL_HEIGHT: f32 = 1.7;
+/// Of a person, in metres. With it, radii and augmentation mean about the same under any [`Scale`].
+pub const USUAL_HEIGHT: f32 = 1.7;
 
 /// What a clip's coordinates are divided by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -49,12 +49,13 @@ pub struct Extent {
 
 impl Extent {
     /// There is at least one point.
-    pub fn of(points: &[Point]) -> Self {
-        let mut extent = Self::zeroed();
+    pub fn of(frames: &[&[Point]]) -> Self {
+        let (mut extent, count) = (Self::zeroed(), frames.iter().map(|f| f.len()).sum::<usize>());
+        // An odd step, so as not to fall in time with frames of a round size.
+        let sample: Vec<_> =
+            frames.iter().copied().flatten().step_by((count / SAMPLE) | 1).collect();
         for axis in 0..3 {
-            // An odd step, so as not to fall in time with frames of a round size.
-            let sample = points.iter().step_by((points.len() / SAMPLE) | 1);
-            let mut values: Vec<f32> = sample.map(|point| point[axis]).collect();
+            let mut values: Vec<f32> = sample.iter().map(|point| point[axis]).collect();
             let (left_out, last) = ((values.len() as f32 * TRIM) as usize, values.len() - 1);
             let mut ranked = |rank| *values.select_nth_unstable_by(rank, f32::total_cmp).1;
             extent.median[axis] = ranked(last / 2);
@@ -89,5 +90,5 @@ impl Extent {
 
 /// The longest side of a cloud's box, strays aside. A wrong unit shows in it.
 pub fn longest_side(cloud: &[Point]) -> f32 {
-    if cloud.is_empty() { 0.0 } else { Extent::of(cloud).longest_side() }
+    if cloud.is_empty() { 0.0 } else { Extent::of(&[cloud]).longest_side() }
 }

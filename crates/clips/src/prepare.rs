@@ -142,7 +142,7 @@ impl Storage {
             (corner, *centres) = cube_centres(&frames, size)?;
             frames = centres.iter().map(Vec::as_slice).collect();
         }
-        let extent = Extent::of(&frames.concat());
+        let extent = Extent::of(&frames);
         let stillness = match self {
             Self::Points { stillness: true, .. } => stillness(&frames, &extent)?,
             _ => vec![Vec::new(); frames.len()],

@@ -2,7 +2,7 @@ use crate::error::check_setting;
 use crate::take::Take;
 use crate::{
     Augmentation, Centre, Clip, Error, Form, FrameForm, PreparedClip, Result, Scale, Storage,
-    Thinning,
+    Thinning, USUAL_HEIGHT,
 };
 use ndarray::Array3;
 use rand::SeedableRng;
@@ -45,7 +45,8 @@ impl Recipe {
         check_setting("frames", self.frames, 1..=1024)?;
         check_setting("points", self.points, 1..=65_536)?;
         check_setting("draws", self.draws, 1..=64)?;
-        self.form.validate(self.points)
+        self.form.validate(self.points)?;
+        check_setting("clouds x points", self.shape()[0] * self.points, 1..=1 << 24)
     }
 
     /// An input's `[clouds, points, channels]`. The first three channels are x, y and z.
@@ -57,6 +58,14 @@ impl Recipe {
     /// What its prepared clips hold.
     pub fn storage(&self) -> Storage {
         self.form.storage()
+    }
+
+    /// Refuses a clip whose [longest side](crate::Measures::metres) is tens of times the `usual`
+    /// one, as it is in centimetres or millimetres. Frames in body heights fit any unit.
+    pub fn check_unit(&self, metres: f32, usual: f32) -> Result<()> {
+        let any_unit = self.scale == Scale::Height && matches!(self.form, Form::Frames(_));
+        let fits = any_unit || metres <= 30.0 * usual.max(USUAL_HEIGHT / 2.0);
+        if fits { Ok(()) } else { Err(Error::OtherUnit { metres, usual }) }
     }
 
     /// Thins a clip in metres.

@@ -8,7 +8,7 @@ use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 use tch::{Kind, Tensor};
@@ -80,7 +80,7 @@ pub struct Archive {
 impl Archive {
     /// Reads a file, and refuses one of another format or a newer version.
     pub fn open<H: Header>(path: &Path) -> Result<(Self, H)> {
-        Self::of(path, fs::read(path).map_err(|error| problem(path, error))?)
+        Self::of(path, read(path).map_err(|error| problem(path, error))?)
     }
 
     /// `path` names it in errors.
@@ -104,6 +104,11 @@ impl Archive {
             ));
         }
         Ok((Self { path: path.to_owned(), bytes }, H::deserialize(header).map_err(damaged)?))
+    }
+
+    /// How many numbers it can hold at most.
+    pub(crate) fn capacity(&self) -> u64 {
+        (self.bytes.len() / size_of::<f32>()) as u64
     }
 
     /// Fills `tensors` from the file, which must hold exactly those, finite and of those shapes.
@@ -135,6 +140,16 @@ impl Archive {
         }
         Ok(())
     }
+}
+
+/// The whole file, unless its first bytes show it to be something else, such as a long video.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (fs::File::open(path)?, Vec::new());
+    // The header's length, and then its opening brace.
+    if (&file).take(9).read_to_end(&mut bytes)? == 9 && bytes[4..] == *b"\0\0\0\0{" {
+        (&file).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 pub(crate) fn problem(path: &Path, what: impl fmt::Display) -> Error {

@@ -1,3 +1,4 @@
+use crate::size::Size;
 use crate::{NetworkConfig, Result};
 use clips::Recipe;
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,7 @@ impl ModelConfig {
     /// Refuses sizes that are zero, absurd or at odds with each other.
     pub fn validate(&self) -> Result<()> {
         self.input.validate()?;
-        self.network.validate(&self.input)
+        self.network.validate(&self.input)?;
+        Size::of(self, 0).check(self.input.draws)
     }
 }

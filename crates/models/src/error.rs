@@ -12,6 +12,8 @@ pub enum Error {
     UnknownPreset { name: String, known: Vec<&'static str> },
     #[error("`{key}` must be from {least} to {most}, but is {value}")]
     Setting { key: &'static str, least: usize, most: usize, value: usize },
+    #[error("the config needs {needed} {what}, which is past the limit of {most}")]
+    TooLarge { what: &'static str, needed: u64, most: u64 },
     #[error("`input.form.kind` must be frames for pointmapnet, streams for sfcnet, ranks for 3dv")]
     OtherForm,
     #[error("cannot start from a model of other sizes: they differ at tensor `{0}`")]

@@ -23,6 +23,7 @@ mod presets;
 mod provenance;
 mod recognizer;
 mod shipped;
+mod size;
 
 pub use config::ModelConfig;
 pub use device::{select_device, upload};

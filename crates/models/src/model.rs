@@ -1,5 +1,6 @@
 use crate::archive::{self, Archive, Header, Tensors};
 use crate::networks::{Head, Network};
+use crate::size::Size;
 use crate::{Error, Features, ModelConfig, Provenance, Result, shipped, upload};
 use ndarray::Array3;
 use pointnet2::Mode;
@@ -85,6 +86,11 @@ impl Model {
             }
             _ => Archive::open(path)?,
         };
+        config.validate().map_err(|error| archive::problem(path, error))?;
+        // With some leeway, so that one missing tensor is still named.
+        if Size::of(&config, classes.len()).weights > 2 * archive.capacity() {
+            return Err(archive::problem(path, "its header claims more weights than it holds"));
+        }
         let mut model =
             Self::new(config, classes, 0, device).map_err(|error| archive::problem(path, error))?;
         archive.restore(&model.tensors())?;
@@ -137,6 +143,13 @@ impl Model {
     /// What it was trained on, if it was.
     pub fn trained_on(&self) -> Option<&Provenance> {
         self.description.trained_on.as_ref()
+    }
+
+    /// Refuses a clip whose [longest side](clips::Measures::metres) is so far beyond those of the
+    /// training clips that its unit must be another.
+    pub fn check_unit(&self, metres: f32) -> Result<()> {
+        let check = |trained: &Provenance| self.config().input.check_unit(metres, trained.metres);
+        Ok(self.trained_on().map_or(Ok(()), check)?)
     }
 
     /// Records what it is trained on.

@@ -44,7 +44,9 @@ impl Recognizer {
 
     /// Labels a clip in metres: x right, y down, z forward.
     pub fn predict(&self, clip: &Clip) -> Result<Prediction<'_>> {
-        self.model.predict(&self.model.config().input.prepare(clip)?)
+        let clip = self.model.config().input.prepare(clip)?;
+        self.model.check_unit(clip.measures().metres)?;
+        self.model.predict(&clip)
     }
 }
 

@@ -145,6 +145,58 @@ fn a_missing_extra_reshaped_or_broken_tensor_is_named() {
 }
 
 #[test]
+fn a_header_cannot_ask_for_more_memory_than_its_file_or_the_limits_allow() {
+    for (old, new, expected) in [
+        ("[64,64,128]", "[8000,8000,128]", "claims more weights than it holds"),
+        ("[64,64,128]", "[16384,16384,16384]", "weights, which is past the limit"),
+        ("\"neighbours\":12", "\"neighbours\":4096", "one tensor, which is past the limit"),
+    ] {
+        let message = refusal_of(|_, metadata| {
+            let header = metadata.get_mut("pointact").unwrap();
+            *header = header.replace(old, new).replace("\"draws\":1", "\"draws\":16");
+        });
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn no_number_in_a_header_makes_a_model_panic() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("model");
+    for preset in ["pointmap-lite", "pointmapnet-small", "sfcnet-small", "3dv-small"] {
+        model(preset, 0).save(&path).unwrap();
+        let bytes = fs::read(&path).unwrap();
+        let metadata = SafeTensors::read_metadata(&bytes).unwrap().1.metadata().clone().unwrap();
+        let runs = metadata["pointact"].as_bytes().chunk_by(|a, b| is_number(*a) == is_number(*b));
+        let (runs, mut usable): (Vec<_>, _) = (runs.collect(), 0);
+        for at in (0..runs.len()).filter(|&at| is_number(runs[at][0])) {
+            for number in ["0", "1", "3", "1e-30", "1e30", "18446744073709551615"] {
+                let header = [&runs[..at], &[number.as_bytes()], &runs[at + 1..]].concat().concat();
+                let header = [("pointact".into(), String::from_utf8(header).unwrap())].into();
+                let views = SafeTensors::deserialize(&bytes).unwrap().tensors();
+                fs::write(&path, safetensors::serialize(views, Some(header)).unwrap()).unwrap();
+                let recognizer = Recognizer::open(&path, Device::Cpu);
+                usable += usize::from(recognizer.is_ok_and(|r| r.predict(&clip(0.1)).is_ok()));
+            }
+        }
+        assert!(usable > 5, "{preset}: most edits should not stop at the first check");
+    }
+}
+
+fn is_number(byte: u8) -> bool {
+    byte.is_ascii_digit() || byte == b'.'
+}
+
+#[test]
+fn a_clip_in_centimetres_is_refused() {
+    let in_centimetres = |frame: Vec<[f32; 3]>| frame.into_iter().map(|p| p.map(|v| 100.0 * v));
+    let clip: Clip = clip(0.1).frames.into_iter().map(in_centimetres).collect();
+    let recognizer = Recognizer::open("pointmap-lite-utd", Device::Cpu).unwrap();
+    assert!(recognizer.predict(&clip).unwrap_err().to_string().contains("another unit"));
+    assert!(ModelConfig::preset("pointmapnet").unwrap().input.check_unit(200.0, 1.7).is_ok());
+}
+
+#[test]
 fn a_cut_foreign_or_newer_file_is_refused() {
     for kept in [0, 5, 100, 100_000] {
         assert!(refusal(|bytes| bytes[..kept].into()).contains("cut short"));

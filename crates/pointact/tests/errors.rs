@@ -21,12 +21,18 @@ fn mistakes_on_the_command_line() {
         ("--camera kinnect", "kinnect"),
         ("--camera ntu", "160x120 but its camera is 512x424"),
         ("--depth-unit 0", "depth unit"),
+        ("--set network.encoder.widths=[16384,16384,16384]", "past the limit"),
     ] {
         scratch.fails(&format!("{TRAIN} --out run {flags}"), expected);
         assert!(!scratch.path("run").exists());
     }
     scratch.fails("train --data nowhere --model pointmapnet --out run", "nowhere");
     scratch.fails("train --data data --model pointmapnt --out run", "`pointmapnt`");
+    for command in
+        ["train --out run --data data", "predict pointmap-lite-utd data/bow/synthetic-0-s01-t1"]
+    {
+        scratch.fails(&format!("{command} --depth-unit 1"), "another unit");
+    }
     scratch.fails("predict nothing data", "nothing");
     scratch.fails("inspect nowhere", "nowhere");
     if !tch::Cuda::is_available() {

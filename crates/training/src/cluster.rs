@@ -1,6 +1,7 @@
 //! A team of MPI processes.
 
 use crate::Team;
+use mpi::Threading;
 use mpi::collective::SystemOperation;
 use mpi::environment::Universe;
 use mpi::traits::{Communicator, CommunicatorCollectives};
@@ -13,10 +14,11 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    /// Joins the others. `None` if this process has done so before.
+    /// Joins the others. `None` if this process has done so before, or if this MPI allows no threads.
     pub fn join() -> Option<Self> {
         // Other threads load data, but only this one speaks MPI.
-        let (universe, _) = mpi::initialize_with_threading(mpi::Threading::Funneled)?;
+        let (universe, _) = mpi::initialize_with_threading(Threading::Funneled)
+            .filter(|(_, granted)| *granted >= Threading::Funneled)?;
         let local_rank = universe.world().split_shared(0).rank() as usize;
         Some(Self { universe, local_rank })
     }

@@ -91,6 +91,7 @@ pub fn evaluate(
     let clips = prepare(&split.test, &model.config().input, cache, observer)?;
     overlap.check_clips(model.trained_on(), &split.test, &clips)?;
     let metres = percentiles(&clips, |clip| clip.metres)[1];
+    model.check_unit(metres)?;
     Note::of_size(metres, model.trained_on())
         .into_iter()
         .for_each(|note| observer(Progress::Note(note)));

@@ -1,8 +1,8 @@
 //! An evaluation as files for other tools.
 
 use crate::{Error, Evaluation, Result};
-use models::archive::write_atomically;
 use npyz::WriterBuilder;
+use std::fs;
 use std::path::Path;
 
 impl Evaluation {
@@ -23,7 +23,7 @@ impl Evaluation {
             }
             Ok(table.into_inner().map_err(|error| error.into_error())?)
         };
-        Ok(write_atomically(path, &table().map_err(|error| Error::file(path, error))?)?)
+        table().and_then(|table| Ok(fs::write(path, table)?)).map_err(|e| Error::file(path, e))
     }
 
     /// Writes the joint features as a `.npy` of `f32`, with a row for each clip that has them.
@@ -36,8 +36,7 @@ impl Evaluation {
         let written = array.and_then(|mut array| {
             array.extend(joint.iter().copied()).and_then(|()| array.finish())
         });
-        written.map_err(|error| Error::file(path, error))?;
-        Ok(write_atomically(path, &bytes)?)
+        written.and_then(|()| fs::write(path, bytes)).map_err(|error| Error::file(path, error))
     }
 }
 

@@ -160,6 +160,7 @@ impl Job<'_> {
 
     fn remark_on(&self, clips: &[Stored], metres: f32, observer: Observer) -> Result<()> {
         let recipe = &self.config.input;
+        recipe.check_unit(metres, clips::USUAL_HEIGHT)?;
         Note::of_size(metres, None).into_iter().for_each(|note| observer(Progress::Note(note)));
         if let Form::Streams(_) = recipe.form {
             let lacks = |clip: &Stored| Ok(usize::from(recipe.lacks_key_voxels(&*clip.load()?)?));

@@ -294,6 +294,7 @@ impl<'a> Live<'a> {
         let clip = recipe
             .storage()
             .assemble((0..count).map(frame), (count as f64 / (last - first)) as f32)?;
+        self.model.check_unit(clip.measures().metres)?;
         Ok((0..draws).map(|draw| recipe.input(&clip, draw)).collect::<clips::Result<_>>()?)
     }
 

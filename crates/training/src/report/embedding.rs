@@ -2,6 +2,9 @@ use ndarray::{Array2, ArrayView1, Axis};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+/// With its squared length, so that a distance is one dot product.
+type Row<'a> = (ArrayView1<'a, f32>, f32);
+
 /// A place in the plane for each row, with alike rows near each other.
 pub fn tsne(rows: &Array2<f32>) -> Vec<[f32; 2]> {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
@@ -11,9 +14,11 @@ pub fn tsne(rows: &Array2<f32>) -> Vec<[f32; 2]> {
     let perplexity = (rows.nrows().saturating_sub(1) / 3).min(20);
     if perplexity > 0 {
         // As the classifier's norm does, or the map with the larger numbers would hide the other.
-        let rows = rows / &(rows.std_axis(Axis(0), 0.0) + 1e-3);
-        let distance = |a: &ArrayView1<f32>, b: &ArrayView1<f32>| (a - b).pow2().sum().sqrt();
-        places = bhtsne::tSNE::<f32, _>::new(&rows.outer_iter().collect::<Vec<_>>())
+        let mean = rows.sum_axis(Axis(0)) / rows.nrows() as f32;
+        let rows = (rows - &mean) / &(rows.std_axis(Axis(0), 0.0) + 1e-3);
+        let rows: Vec<Row> = rows.outer_iter().map(|row| (row, row.dot(&row))).collect();
+        let distance = |&(a, aa): &Row, &(b, bb): &Row| (aa + bb - 2.0 * a.dot(&b)).max(0.0).sqrt();
+        places = bhtsne::tSNE::<f32, _>::new(&rows)
             .initial_embedding(places)
             .perplexity(perplexity as f32)
             .epochs(500)

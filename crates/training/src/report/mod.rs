@@ -9,6 +9,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 /// The most test clips that the t-SNE plots show.
 pub const PLOTTED_CLIPS: usize = 1500;
 const MISTAKES: usize = 15;
+/// The confusion table grows with the square of the classes, and past this no browser shows it.
+const CONFUSED_CLASSES: usize = 500;
 
 pub fn page(job: &Job, history: &[EpochMetrics], evaluation: &Evaluation) -> Result<String> {
     let (split, score) = (&job.split, evaluation.score());
@@ -37,8 +39,10 @@ pub fn page(job: &Job, history: &[EpochMetrics], evaluation: &Evaluation) -> Res
                 @if score.total > 0 {
                     h2 { "Features of the test clips (t-SNE)" }
                     (features(evaluation))
-                    h2 { "Confusion and recall by class" }
-                    .wide { (confusion(evaluation)) }
+                    @if evaluation.classes.len() <= CONFUSED_CLASSES {
+                        h2 { "Confusion and recall by class" }
+                        .wide { (confusion(evaluation)) }
+                    }
                     h2 { "The worst mistakes" }
                     .wide { (mistakes(evaluation)) }
                 }
