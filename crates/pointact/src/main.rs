@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod display;
 mod launch;
+mod memory;
 mod output;
 mod scene;
 
@@ -60,6 +61,7 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<()> {
+    memory::keep_what_is_freed();
     if let Some(threads) = arguments.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         tch::set_num_threads(threads.into());
