@@ -1,10 +1,14 @@
 use crate::{Depth, Result, Unprojector};
-use ndarray::{Array2, ArrayView2, s};
+use ndarray::{Array2, ArrayView2};
 use std::fmt;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// At most this many frames are learnt from, spread evenly over all that are shown.
 const FRAMES: usize = 32;
+/// A tenth of the readings at each end are left out, so only so many there need be in order.
+const RANKS: usize = (FRAMES - 1) / 10 + 1;
+/// Pixels that are worked on side by side.
+const RUN: usize = 256;
 
 /// The depths, in metres, between which each pixel of an empty room reads.
 #[derive(Clone, PartialEq)]
@@ -18,7 +22,8 @@ pub struct Background {
 #[derive(Clone, Debug)]
 pub struct BackgroundLearner {
     unprojector: Unprojector,
-    frames: Vec<Array2<f32>>,
+    /// In metres, row by row.
+    frames: Vec<Vec<f32>>,
     seen: usize,
     every: usize,
 }
@@ -37,7 +42,9 @@ impl BackgroundLearner {
             self.every *= 2;
         }
         if self.seen.is_multiple_of(self.every) {
-            self.frames.push(frame.map(|depth| depth.to_f32() * self.unprojector.unit()));
+            let (unit, frame) = (self.unprojector.unit(), frame.as_standard_layout());
+            let depths = frame.as_slice().unwrap_or_default().iter();
+            self.frames.push(depths.map(|depth| depth.to_f32() * unit).collect());
         }
         self.seen += 1;
         Ok(())
@@ -46,44 +53,126 @@ impl BackgroundLearner {
     /// A pixel that never had a reading has no background: whatever appears there is kept.
     pub fn finish(&self) -> Background {
         let [width, height] = self.unprojector.camera().size();
-        let mut readings = Vec::new();
-        let bands = Array2::from_shape_fn((height, width), |pixel| {
-            readings.clear();
-            readings
-                .extend(self.frames.iter().map(|f| f[pixel]).filter(|z| z.is_normal() && *z > 0.0));
-            band(&mut readings)
-        });
-        // An edge flickers between its two sides, so each pixel takes in its neighbours' bands.
-        let widened = |side: usize, outermost: fn(f32, f32) -> f32| {
-            Array2::from_shape_fn((height, width), |(v, u)| {
-                let [rows, columns] = [(v, height), (u, width)]
-                    .map(|(at, end)| at.saturating_sub(1)..end.min(at + 2));
-                let around = bands.slice(s![rows, columns]);
-                around.fold(bands[(v, u)][side], |found, band| outermost(found, band[side]))
-            })
-        };
-        let (front, back) = (widened(0, f32::min), widened(1, f32::max));
-        let mut hasher = DefaultHasher::new();
-        front.iter().chain(&back).for_each(|depth| depth.to_bits().hash(&mut hasher));
-        Background { front, back, digest: hasher.finish() }
+        let (mut front, mut back) = (Vec::new(), Vec::new());
+        for start in (0..width * height).step_by(RUN) {
+            let (mut extremes, end) = (Extremes::default(), (start + RUN).min(width * height));
+            self.frames.iter().for_each(|frame| extremes.push(&frame[start..end]));
+            for [near, far] in (0..end - start).map(|pixel| extremes.band(pixel)) {
+                front.push(near);
+                back.push(far);
+            }
+        }
+        let (front, back) = (widened(front, width, least), widened(back, width, greatest));
+        let digest = |depths: &[f32]| xxh3_64(bytemuck::cast_slice(depths));
+        let digest = digest(&front) ^ digest(&back).rotate_left(1);
+        let frame =
+            |depths| Array2::from_shape_vec((height, width), depths).expect("a whole frame");
+        Background { front: frame(front), back: frame(back), digest }
     }
 }
 
-/// The middle four fifths of the readings, and a margin for the noise that they show or that
-/// depth cameras have at that distance.
-fn band(readings: &mut [f32]) -> [f32; 2] {
-    readings.sort_unstable_by(f32::total_cmp);
-    let Some(last) = readings.len().checked_sub(1) else { return [f32::MAX; 2] };
-    let (near, far) = (readings[last / 10], readings[last - last / 10]);
-    let usual = 0.02 + 0.003 * near * near;
-    // A pixel on an edge spreads by the whole step, which is not noise.
-    let margin = (far - near).clamp(usual, 3.0 * usual);
-    [near - margin, far + 2.0 * margin]
+/// The few nearest and farthest readings of a run of pixels, each in order from the outside in.
+struct Extremes {
+    nearest: [[f32; RUN]; RANKS],
+    farthest: [[f32; RUN]; RANKS],
+    counts: [u32; RUN],
+}
+
+impl Default for Extremes {
+    fn default() -> Self {
+        let (nearest, farthest) = ([[f32::MAX; RUN]; RANKS], [[0.0; RUN]; RANKS]);
+        Self { nearest, farthest, counts: [0; RUN] }
+    }
+}
+
+impl Extremes {
+    fn push(&mut self, depths: &[f32]) {
+        for (pixel, &z) in (0..RUN).zip(depths) {
+            let is_reading = (f32::MIN_POSITIVE..=f32::MAX).contains(&z);
+            self.counts[pixel] += u32::from(is_reading);
+            let (mut near, mut far) = if is_reading { (z, z) } else { (f32::MAX, 0.0) };
+            for rank in 0..RANKS {
+                let (nearer, farther) = (self.nearest[rank][pixel], self.farthest[rank][pixel]);
+                (self.nearest[rank][pixel], near) = (least(nearer, near), greatest(nearer, near));
+                (self.farthest[rank][pixel], far) = (greatest(farther, far), least(farther, far));
+            }
+        }
+    }
+
+    /// The middle four fifths of the readings, and a margin for the noise that they show or that
+    /// depth cameras have at that distance.
+    fn band(&self, pixel: usize) -> [f32; 2] {
+        let Some(last) = (self.counts[pixel] as usize).checked_sub(1) else { return [f32::MAX; 2] };
+        let (near, far) = (self.nearest[last / 10][pixel], self.farthest[last / 10][pixel]);
+        let usual = 0.02 + 0.003 * near * near;
+        // A pixel on an edge spreads by the whole step, which is not noise.
+        let margin = least(greatest(far - near, usual), 3.0 * usual);
+        [near - margin, far + 2.0 * margin]
+    }
+}
+
+/// An edge flickers between its two sides, so each pixel takes in its neighbours' bands.
+fn widened(mut depths: Vec<f32>, width: usize, outermost: impl Fn(f32, f32) -> f32) -> Vec<f32> {
+    let take_in = |own: &mut [f32], before: &[f32], step: usize| {
+        own[step..].iter_mut().zip(before).for_each(|(z, &other)| *z = outermost(*z, other));
+        own.iter_mut().zip(&before[step..]).for_each(|(z, &other)| *z = outermost(*z, other));
+    };
+    let mut across = depths.clone();
+    across.chunks_mut(width).zip(depths.chunks(width)).for_each(|(own, row)| take_in(own, row, 1));
+    depths.copy_from_slice(&across);
+    take_in(&mut depths, &across, width);
+    depths
+}
+
+// Unlike `f32::min` and `max`, these are one SIMD instruction each.
+fn least(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+fn greatest(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
 impl fmt::Debug for Background {
     /// A hash of its depths, in place of them.
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "Background({:016x})", self.digest)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Camera;
+    use ndarray::{Array3, s};
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    #[test]
+    fn a_pixels_front_is_that_of_sorting_its_neighbours_readings() {
+        let mut rng = ChaCha8Rng::seed_from_u64(0);
+        for shape @ (_, height, width) in [(1, 1, 1), (11, 1, 7), (21, 5, 1), (32, 19, 23)] {
+            let video = Array3::from_shape_fn(shape, |_| match rng.random_range(0..8) {
+                0 => [0.0, f32::NAN, -1.0][rng.random_range(..3usize)],
+                _ => rng.random_range(2.0..2.1),
+            });
+            let camera = Camera::new([width, height], [1.0; 2], [0.0; 2]).unwrap();
+            let mut learner = BackgroundLearner::new(Unprojector::new(camera, 1.0).unwrap());
+            video.outer_iter().for_each(|frame| learner.push(frame).unwrap());
+            let own = Array2::from_shape_fn((height, width), |(v, u)| {
+                let mut readings = video.slice(s![.., v, u]).to_vec();
+                readings.retain(|&z| z > 0.0);
+                readings.sort_by(f32::total_cmp);
+                let Some(last) = readings.len().checked_sub(1) else { return f32::MAX };
+                let (near, far) = (readings[last / 10], readings[last - last / 10]);
+                let usual = 0.02 + 0.003 * near * near;
+                near - (far - near).clamp(usual, 3.0 * usual)
+            });
+            for ((v, u), &front) in learner.finish().front.indexed_iter() {
+                let around =
+                    own.indexed_iter().filter(|(at, _)| at.0.abs_diff(v).max(at.1.abs_diff(u)) < 2);
+                assert_eq!(front, around.fold(f32::MAX, |nearest, (_, &z)| nearest.min(z)));
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The types that files store numbers as.
 
 use crate::Problem;
+use fearless_simd::{Level, dispatch};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Element {
@@ -30,21 +31,26 @@ impl Element {
         }
     }
 
-    /// Appends the values that start at every `stride` bytes.
+    /// Replaces `values` by those that start at every `stride` bytes.
     pub fn decode(self, bytes: &[u8], stride: usize, values: &mut Vec<f32>) -> Result<(), Problem> {
         macro_rules! decode {
             ($type:ty) => {{
                 let fields =
                     bytes.chunks(stride).filter_map(|record| record.first_chunk().copied());
+                if self.big_endian || stride != self.bytes {
+                    values.clear();
+                }
                 match self.big_endian {
                     // The usual case, in a form that is vectorised.
-                    false if stride == self.bytes => values.extend(
-                        bytes
-                            .as_chunks()
-                            .0
-                            .iter()
-                            .map(|&field| <$type>::from_le_bytes(field) as f32),
-                    ),
+                    false if stride == self.bytes => {
+                        let fields = bytes.as_chunks().0;
+                        let widened = fields.iter().map(|&f| <$type>::from_le_bytes(f) as f32);
+                        values.resize(fields.len(), 0.0);
+                        let values = values.iter_mut();
+                        dispatch!(Level::new(), _simd => for (value, new) in values.zip(widened) {
+                            *value = new;
+                        })
+                    }
                     true => values.extend(fields.map(|field| <$type>::from_be_bytes(field) as f32)),
                     false => {
                         values.extend(fields.map(|field| <$type>::from_le_bytes(field) as f32))

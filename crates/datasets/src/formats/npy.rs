@@ -47,11 +47,12 @@ fn read_array(values: &mut dyn Values, request: Request, visit: Visit) -> Result
         return Stack { shape, column_major, element, from_matlab: false }
             .read(values, request, visit);
     }
-    let frames = pickle::arrays(&read_whole(values, 0)?)?;
+    let pickle = read_whole(values, 0)?;
+    let frames = pickle::arrays(&pickle)?;
     let wanted = request.frames(frames.len())?;
     let mut frames = frames.into_iter().take(wanted.end).skip(wanted.start);
     frames.try_for_each(|(stack, bytes)| {
-        stack.read(&mut &*bytes, Request { wanted: None, ..request }, visit)
+        stack.read(&mut &bytes[..], Request { wanted: None, ..request }, visit)
     })
 }
 

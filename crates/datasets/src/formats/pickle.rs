@@ -4,6 +4,7 @@
 use super::element::Element;
 use super::stack::Stack;
 use crate::Problem;
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -12,17 +13,17 @@ const MAX_VALUES: usize = 1 << 23;
 const KNOWN_NAMES: [&[u8]; 5] = [b"_reconstruct", b"ndarray", b"dtype", b"encode", b"bytes"];
 
 /// Values refer to each other by their place in [`Machine::values`], so nothing recurses.
-enum Value {
+enum Value<'a> {
     Nothing,
     Number(i64),
-    Bytes(Rc<[u8]>),
+    Bytes(Bytes<'a>),
     Sequence(Vec<usize>),
     Call { arguments: usize, state: Option<usize> },
 }
 
 #[derive(Default)]
-struct Machine {
-    values: Vec<Value>,
+struct Machine<'a> {
+    values: Vec<Value<'a>>,
     stack: Vec<usize>,
     marks: Vec<usize>,
     memo: HashMap<usize, usize>,
@@ -30,10 +31,13 @@ struct Machine {
 }
 
 /// An array's description and its bytes.
-type Array = (Stack, Rc<[u8]>);
+type Array<'a> = (Stack, Bytes<'a>);
+
+/// A part of the pickle, or text that has been decoded.
+type Bytes<'a> = Rc<Cow<'a, [u8]>>;
 
 /// The inner arrays.
-pub fn arrays(pickle: &[u8]) -> Result<Vec<Array>, Problem> {
+pub fn arrays(pickle: &[u8]) -> Result<Vec<Array<'_>>, Problem> {
     let mut machine = Machine::default();
     let top = machine.run(pickle);
     let arrays = top.and_then(|top| {
@@ -48,9 +52,9 @@ pub fn arrays(pickle: &[u8]) -> Result<Vec<Array>, Problem> {
     })
 }
 
-impl Machine {
+impl<'a> Machine<'a> {
     /// The opcodes are those that protocols 2 to 4 use for arrays.
-    fn run(&mut self, mut rest: &[u8]) -> Option<usize> {
+    fn run(&mut self, mut rest: &'a [u8]) -> Option<usize> {
         let rest = &mut rest;
         while self.values.len().max(self.stack.len()).max(self.marks.len()).max(self.memo.len())
             < MAX_VALUES
@@ -112,14 +116,14 @@ impl Machine {
         Some(())
     }
 
-    fn global(&mut self, name: &[u8]) -> Option<Value> {
+    fn global(&mut self, name: &[u8]) -> Option<Value<'a>> {
         self.refused = (!KNOWN_NAMES.contains(&name))
             .then(|| name[..name.len().min(80)].escape_ascii().to_string());
-        self.refused.is_none().then(|| Value::Bytes(name.into()))
+        self.refused.is_none().then(|| Value::Bytes(Rc::new(name.to_vec().into())))
     }
 
-    fn call(&mut self, name: usize, arguments: usize) -> Option<Value> {
-        Some(match &*self.bytes(name)? {
+    fn call(&mut self, name: usize, arguments: usize) -> Option<Value<'a>> {
+        Some(match &self.bytes(name)?[..] {
             // Under protocol 2, Python 3 writes bytes as Latin-1 text. It is used up, so that one
             // long text cannot be made into many copies.
             b"encode" => {
@@ -128,11 +132,10 @@ impl Machine {
                 if text.len() > 2 {
                     self.values[place] = Value::Nothing;
                 }
-                Value::Bytes(
-                    str::from_utf8(&text).ok()?.chars().map(|letter| letter as u8).collect(),
-                )
+                let letters = str::from_utf8(&text).ok()?.chars();
+                Value::Bytes(Rc::new(letters.map(|letter| letter as u8).collect()))
             }
-            b"bytes" => Value::Bytes([].into()),
+            b"bytes" => Value::Bytes(Rc::default()),
             _ => Value::Call { arguments, state: None },
         })
     }
@@ -146,12 +149,13 @@ impl Machine {
         self.pop(self.stack.len().checked_sub(mark)?)
     }
 
-    fn array(&self, array: usize) -> Option<Array> {
+    fn array(&self, array: usize) -> Option<Array<'a>> {
         let &[_version, shape, dtype, fortran, data] = self.state(array)? else { return None };
         let Value::Call { arguments, .. } = self.values[dtype] else { return None };
         let notation = [*self.state(dtype)?.get(1)?, *self.sequence(arguments)?.first()?];
         let [order, kind] = notation.map(|text| self.bytes(text).filter(|text| text.len() <= 2));
-        let element = Element::of_numpy(str::from_utf8(&[order?, kind?].concat()).ok()?).ok()?;
+        let element =
+            Element::of_numpy(str::from_utf8(&[&order?[..], &kind?[..]].concat()).ok()?).ok()?;
         let sizes = self.sequence(shape).filter(|sizes| sizes.len() <= 3)?;
         let shape = sizes.iter().map(|&size| self.number(size)).collect::<Option<_>>()?;
         let stack =
@@ -171,7 +175,7 @@ impl Machine {
         if let Value::Sequence(items) = &self.values[value] { Some(items) } else { None }
     }
 
-    fn bytes(&self, value: usize) -> Option<Rc<[u8]>> {
+    fn bytes(&self, value: usize) -> Option<Bytes<'a>> {
         if let Value::Bytes(bytes) = &self.values[value] { Some(bytes.clone()) } else { None }
     }
 
@@ -185,9 +189,9 @@ fn number(rest: &mut &[u8], width: usize) -> Option<usize> {
     Some(rest.split_off(..width)?.iter().rfold(0, |value, &byte| value << 8 | usize::from(byte)))
 }
 
-fn counted(rest: &mut &[u8], width: usize) -> Option<Value> {
+fn counted<'a>(rest: &mut &'a [u8], width: usize) -> Option<Value<'a>> {
     let length = number(rest, width)?;
-    Some(Value::Bytes(rest.split_off(..length)?.into()))
+    Some(Value::Bytes(Rc::new(rest.split_off(..length)?.into())))
 }
 
 fn line<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {

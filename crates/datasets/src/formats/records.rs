@@ -87,7 +87,6 @@ impl<'a> Records<'a> {
         for (block, points) in cloud.chunks_mut(BLOCK).enumerate() {
             for (axis, &(element, (first, step))) in places.iter().enumerate() {
                 let bytes = &body[first + block * BLOCK * step..];
-                values.clear();
                 element.decode(
                     &bytes[..bytes.len().min(points.len() * step)],
                     step,

@@ -100,19 +100,25 @@ impl Stack {
         let (mut raw, mut floats) = (Vec::new(), Vec::new());
         for _ in 0..chunks {
             fill(values, length, &mut raw)?;
+            let bytes = &mut bytemuck::cast_slice_mut::<u32, u8>(&mut raw)[..length];
             if (element.kind, element.bytes) == ('u', 2) && !points {
+                let pixels: &mut [u16] = bytemuck::cast_slice_mut(bytes);
                 if element != Element::native('u', 2) {
-                    raw.iter_mut().for_each(|pixel| *pixel = pixel.swap_bytes());
+                    pixels.iter_mut().for_each(|pixel| *pixel = pixel.swap_bytes());
                 }
-                let chunk = ArrayViewD::from_shape(shape(), &raw).map_err(Problem::invalid)?;
+                let chunk = ArrayViewD::from_shape(shape(), pixels).map_err(Problem::invalid)?;
                 within.clone().try_for_each(|at| {
                     visit(Frame::U16(image(chunk.index_axis(Axis(time), at))?))
                 })?;
                 continue;
             }
-            floats.clear();
-            element.decode(&bytemuck::cast_slice(&raw)[..length], element.bytes, &mut floats)?;
-            let chunk = ArrayViewD::from_shape(shape(), &floats).map_err(Problem::invalid)?;
+            let floats: &[f32] = if element == Element::native('f', 4) {
+                bytemuck::cast_slice(bytes)
+            } else {
+                element.decode(bytes, element.bytes, &mut floats)?;
+                &floats
+            };
+            let chunk = ArrayViewD::from_shape(shape(), floats).map_err(Problem::invalid)?;
             for frame in within.clone().map(|at| chunk.index_axis(Axis(time), at)) {
                 if points {
                     visit(Frame::Points(&cloud(frame)?))?;

@@ -21,12 +21,12 @@ impl Values for BufReader<File> {
 }
 
 /// Fills `buffer` with `length` bytes. It grows only as they arrive, whatever a header has claimed.
-pub fn fill(values: &mut dyn Values, length: usize, buffer: &mut Vec<u16>) -> io::Result<()> {
+pub fn fill(values: &mut dyn Values, length: usize, buffer: &mut Vec<u32>) -> io::Result<()> {
     let mut filled = 0;
     while filled < length {
-        let end = length.min((2 * buffer.len()).max(4 * filled).max(1 << 22));
-        buffer.reserve_exact(end.div_ceil(2).saturating_sub(buffer.len()));
-        buffer.resize(end.div_ceil(2), 0);
+        let end = length.min(size_of_val(&buffer[..]).max(4 * filled).max(1 << 22));
+        buffer.reserve_exact(end.div_ceil(4).saturating_sub(buffer.len()));
+        buffer.resize(end.div_ceil(4), 0);
         values.read_exact(&mut bytemuck::cast_slice_mut(buffer)[filled..end])?;
         filled = end;
     }
