@@ -13,7 +13,7 @@ from PIL import Image
 from scipy.io import savemat
 
 FOLDER = Path("crates/datasets/tests/files")
-SEEDS = Path("fuzz/seeds")
+SEEDS = Path("crates/datasets/fuzz/seeds")
 
 
 def write_matlab_hdf5(path: Path, depth: np.ndarray) -> None:
