@@ -25,7 +25,7 @@ def median_ms(call: Callable[[], object], rounds: int = 3, seconds: float = 0.3)
 
 
 def time_in_rust(points: Points, queries: Points, **flags: object) -> float:
-    """The milliseconds that timer.rs takes for the same clouds."""
+    """The milliseconds that the Rust timer takes for the same clouds."""
     with tempfile.TemporaryDirectory() as folder:
         points.tofile(f"{folder}/points.f32")
         queries.tofile(f"{folder}/queries.f32")

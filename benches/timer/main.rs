@@ -1,5 +1,7 @@
-//! Times one call of pointops or voxel on clouds from files, for the scripts beside it.
+//! Times one call of a crate on data from files, for the scripts that time the peers.
 #![allow(clippy::print_stdout, reason = "this is a program")]
+
+mod stages;
 
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
@@ -16,7 +18,9 @@ struct Arguments {
     /// Without one there is nothing to time, as under a plain `cargo bench`
     #[arg(long)]
     operation: Option<Operation>,
-    /// Holds `points.f32` and `queries.f32`
+    #[arg(long, conflicts_with = "operation")]
+    stage: Option<stages::Stage>,
+    /// Holds `points.f32` and `queries.f32`, or is a stage's clip
     #[arg(long, default_value = ".")]
     folder: PathBuf,
     #[arg(long, default_value_t = 1)]
@@ -50,7 +54,11 @@ enum Interface {
 }
 
 fn main() -> Result<()> {
-    let Arguments { operation, folder, clouds, count, radius, interface, .. } = Arguments::parse();
+    let Arguments { operation, stage, folder, clouds, count, radius, interface, .. } =
+        Arguments::parse();
+    if let Some(stage) = stage {
+        println!("{}", 1e3 * stages::time(stage, &folder)?.as_secs_f64());
+    }
     let Some(operation) = operation else { return Ok(()) };
     let points = read(&folder.join("points.f32"), clouds)?;
     let queries = read(&folder.join("queries.f32"), clouds)?;
