@@ -36,8 +36,7 @@ impl DepthMaps {
         let maps = Zip::from(frame).and(&mut self.last).and(&mut self.dmi).and(&mut self.dmm);
         maps.for_each(|&depth, last, dmi, dmm| {
             let depth = reading(depth);
-            *dmi = if depth > *dmi { depth } else { *dmi };
-            (*dmm, *last) = (*dmm + (depth - *last).abs(), depth);
+            (*dmi, *dmm, *last) = (dmi.max(depth), *dmm + (depth - *last).abs(), depth);
         });
         Ok(())
     }
@@ -54,6 +53,5 @@ impl DepthMaps {
 }
 
 fn reading<T: Depth>(depth: T) -> f32 {
-    let depth = depth.to_f32();
-    if (depth > 0.0) & (depth <= f32::MAX) { depth } else { 0.0 }
+    Some(depth.to_f32()).filter(|depth| depth.is_finite()).map_or(0.0, |depth| depth.max(0.0))
 }
