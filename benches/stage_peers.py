@@ -61,8 +61,8 @@ def depth_readers(folder: Path, scale: int) -> Iterator[Row]:
     path = folder / "clip.tif"
     tifffile.imwrite(path, video, compression="zlib")
     yield "TIFF, deflate", "decode", path, {"tifffile": partial(tifffile.imread, path)}
-    for name, array in [("16-bit", video), ("float", video.astype(np.float32))]:
-        np.save(path := folder / "clip.npy", array)
+    for name, element in [("16-bit", "u2"), ("float", "f4")]:
+        np.save(path := folder / "clip.npy", video.astype(element))
         yield f".npy, {name}", "decode", path, {"NumPy": partial(np.load, path)}
     np.savez_compressed(npz := folder / "clip.npz", depth=video)
     yield ".npz", "decode", npz, {"NumPy": lambda: np.load(npz)["depth"]}
