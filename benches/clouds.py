@@ -17,6 +17,13 @@ def unproject(depth: NDArray[np.generic], focal: float, unit: float) -> Points:
     return np.stack([x, y, z], 1, dtype=np.float32)
 
 
+def normalised(clouds: list[Points], points: int) -> Points:
+    """A model's input: random points of each cloud, centred and in body heights."""
+    drawn = np.stack([cloud[RNG.choice(len(cloud), points, replace=False)] for cloud in clouds])
+    low, high = np.percentile(drawn, [0.5, 99.5], axis=(0, 1))
+    return np.asarray((drawn - (low + high) / 2) / (high - low)[1], dtype=np.float32)
+
+
 def bodies(clouds: int, points: int, msr_clip: Path | None) -> Points:
     """Random points of people one unit tall: an MSR Action3D clip's frames, or a rippled sheet."""
     if msr_clip is None:

@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import h5py
 import numpy as np
+import tifffile
 from PIL import Image
 from scipy.io import savemat
 
@@ -60,6 +61,9 @@ def main() -> None:
     for name, pixels in [("lzw.tif", depth), ("float.tiff", depth.astype(np.float32))]:
         first, *rest = map(Image.fromarray, pixels)
         first.save(FOLDER / name, save_all=True, append_images=rest, compression="tiff_lzw")
+    tifffile.imwrite(
+        FOLDER / "big.tif", depth, bigtiff=True, byteorder=">", photometric="minisblack"
+    )
 
     # The fuzzer also starts from uncompressed files, where it can get past the checksums.
     savemat(SEEDS / "plain.mat", {"fps": 30, "depth": depth.transpose(1, 2, 0)})

@@ -27,11 +27,16 @@ pub fn write(synthetic: &Source, frames: usize, folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)?;
     (0..frames).into_par_iter().try_for_each(|number| {
         let pixels = enlarged(&small[number * small.len() / frames], number as u64);
-        let file = File::create(folder.join(format!("MDepth-{:08}.png", number + 1)))?;
+        let file = File::create(folder.join(frame_name(number)))?;
         let mut encoder = png::Encoder::new(BufWriter::new(file), WIDTH as u32, HEIGHT as u32);
         encoder.set_depth(png::BitDepth::Sixteen);
         Ok(encoder.write_header()?.write_image_data(&pixels)?)
     })
+}
+
+/// `number` counts from 0.
+pub fn frame_name(number: usize) -> String {
+    format!("MDepth-{:08}.png", number + 1)
 }
 
 fn enlarged(small: &Array2<u16>, seed: u64) -> Vec<u8> {

@@ -16,27 +16,21 @@ import numpy as np
 from PIL import Image
 from scipy.io import loadmat
 
-from clouds import RNG, Points, unproject
+from clouds import RNG, Points, normalised, unproject
 
 FRAMES, POINTS = 24, 512
-
-
-def normalised(clouds: list[Points]) -> Points:
-    drawn = np.stack([cloud[RNG.choice(len(cloud), POINTS, replace=False)] for cloud in clouds])
-    low, high = np.percentile(drawn, [0.5, 99.5], axis=(0, 1))
-    return np.asarray((drawn - (low + high) / 2) / (high - low)[1], dtype=np.float32)
 
 
 def prepare_mat(clip: Path) -> Points:
     video = loadmat(clip)["d_depth"]
     chosen = ((np.arange(FRAMES) + 0.5) * video.shape[2] / FRAMES).astype(int)
     # Transposed, a column-major frame is read in memory order.
-    return normalised([unproject(video[..., at].T, 285.7, 0.001) for at in chosen])
+    return normalised([unproject(video[..., at].T, 285.7, 0.001) for at in chosen], POINTS)
 
 
 def prepare_pngs(clip: Path) -> Points:
     frames = (np.asarray(Image.open(path)) for path in sorted(clip.iterdir()))
-    return normalised([unproject(frame, 365.481, 0.001) for frame in frames])
+    return normalised([unproject(frame, 365.481, 0.001) for frame in frames], POINTS)
 
 
 def write_ntu_sized(folder: Path, clips: int, frames: int = FRAMES) -> list[Path]:

@@ -87,7 +87,7 @@ impl Runner {
         Ok(())
     }
 
-    fn run(&self, job: &Job, name: &str) -> Result<Score> {
+    pub fn run(&self, job: &Job, name: &str) -> Result<Score> {
         let epochs = job.config.training.epochs;
         let observer = |progress| match progress {
             Progress::Epoch(done) if done.epoch % 10 == 0 => {

@@ -7,6 +7,7 @@
 
 mod accuracy;
 mod cost;
+mod fine_tuning;
 #[path = "../ntu_sized.rs"]
 mod ntu_sized;
 
@@ -15,12 +16,12 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use std::path::PathBuf;
 
-/// The one table that trains nothing.
 const COST: &str = "pointmapnet-6";
+const FINE_TUNING: &str = "fine-tuning";
 
 #[derive(Parser)]
 struct Arguments {
-    /// Names from tables.toml, or pointmapnet-6. With none, the names are listed
+    /// Names from tables.toml, pointmapnet-6 or fine-tuning. With none, the names are listed
     tables: Vec<String>,
     /// MSR Action3D's folder
     #[arg(long)]
@@ -45,7 +46,7 @@ fn main() -> Result<()> {
         tch::set_num_threads(threads.into());
     }
     let tables: Tables = toml::from_str(include_str!("tables.toml"))?;
-    let names: Vec<_> = tables.keys().map(String::as_str).chain([COST]).collect();
+    let names: Vec<_> = tables.keys().map(String::as_str).chain([COST, FINE_TUNING]).collect();
     let listing = format!("the tables are {}", names.join(", "));
     ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), listing);
     if wanted.is_empty() {
@@ -55,7 +56,11 @@ fn main() -> Result<()> {
     let runner = Runner { msr, utd, runs };
     for name in &wanted {
         println!("\n### {name}\n");
-        tables.get(name).map_or_else(cost::print, |table| runner.print(table))?;
+        match name.as_str() {
+            COST => cost::print()?,
+            FINE_TUNING => fine_tuning::print(&runner)?,
+            name => runner.print(&tables[name])?,
+        }
     }
     Ok(())
 }

@@ -48,7 +48,7 @@ pub fn time(stage: Stage, clip: &Path) -> Result<Duration> {
         }
         Stage::DepthMaps => {
             let mut maps = depth2cloud::DepthMaps::new(busy[0].view());
-            busy.iter().try_for_each(|frame| maps.push(frame.view()))?;
+            busy[1..].iter().try_for_each(|frame| maps.push(frame.view()))?;
             keep((maps.dmi(), maps.dmm()))
         }
         Stage::Background => keep(learn(&unprojector, empty)?),

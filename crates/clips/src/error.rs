@@ -15,7 +15,7 @@ pub enum Error {
     #[error("a frame has a point that is not finite, or over 10,000 km away: {0:?}")]
     NotFinite(Point),
     #[error(
-        "what is in view measures {metres:.0} m where about {usual:.1} m is expected, so it is in another unit\n  help: give --depth-unit, such as 0.001 for millimetres"
+        "what is in view measures {metres:.3} m where about {usual:.1} m is expected, so it is in another unit\n  help: give --depth-unit, such as 0.001 for millimetres or 1 for metres"
     )]
     OtherUnit { metres: f32, usual: f32 },
     #[error("the clip was prepared as {found}, but this model needs {expected}")]

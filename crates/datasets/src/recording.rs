@@ -19,12 +19,12 @@ pub struct Recording {
 
 impl Recording {
     pub fn at(path: &Path) -> Result<Self> {
-        Ok(Self { video: Video::at(path)?, hashed: Mutex::default() })
+        Ok(Self { video: Video::at(path)?.indexed()?, hashed: Mutex::default() })
     }
 
     /// Adds the content of the files that hold `frames`.
     pub fn hash(&self, frames: &Frames, hasher: &mut Xxh3) -> Result<()> {
-        let Video::File(file) = &self.video else {
+        let (Video::File(file) | Video::Pages(file, _)) = &self.video else {
             return hash_files(self.video.files(frames), hasher);
         };
         let state = file.metadata().and_then(|file| Ok((file.len(), file.modified()?))).at(file)?;

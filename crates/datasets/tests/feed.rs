@@ -67,3 +67,16 @@ fn a_folder_is_followed_as_it_fills_even_through_half_written_frames() {
     }
     assert_eq!(seen.join().unwrap(), [[0, 8], [1, 9], [2, 10], [3, 11]]);
 }
+
+#[test]
+fn frames_after_a_gap_in_their_numbers_are_found_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let feed = Feed::open(folder.path(), &utd_camera(), Duration::from_secs(2)).unwrap();
+    let seen = thread::spawn(|| drain(feed));
+    for depth in [98, 99, 100, 102, 103, 110] {
+        write(folder.path().join(format!("cam2-{depth:03}.png")), png(flat_frame(depth).view()));
+        sleep(Duration::from_millis(30));
+    }
+    let depths: Vec<_> = seen.join().unwrap().into_iter().map(|frame| frame[1]).collect();
+    assert_eq!(depths, [98, 99, 100, 102, 103, 110]);
+}

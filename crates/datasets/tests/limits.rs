@@ -75,6 +75,20 @@ fn a_tiff_page_that_is_larger_than_its_data_could_be() {
 }
 
 #[test]
+fn tiffs_that_would_pass_for_other_depths_or_fewer_frames() {
+    let zero_is = |colour: u16| [262, 3, 1, 0, colour].map(u16::to_le_bytes).concat();
+    assert_refused("clip.tif", &replaced(&fixture("lzw.tif"), &zero_is(1), &zero_is(0)), "white");
+
+    let mut file = std::io::Cursor::new(Vec::new());
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
+    let mut page = encoder.new_image::<tiff::encoder::colortype::Gray16>(2, 2).unwrap();
+    let description = "ImageJ=1.54f\nimages=9000\n";
+    page.encoder().write_tag(tiff::tags::Tag::ImageDescription, description).unwrap();
+    page.write_data(&[1000; 4]).unwrap();
+    assert_refused("clip.tif", file.get_ref(), "ImageJ");
+}
+
+#[test]
 fn zip_members_that_share_their_bytes() {
     let values = npy("<u2", "(1, 20, 25)", &[1; 1000]);
     let bytes = zip([("a.npy".into(), values.clone()), ("b.npy".into(), vec![0; 77])]);

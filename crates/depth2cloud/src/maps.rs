@@ -1,5 +1,6 @@
 use crate::{Depth, Error, Result};
-use ndarray::{Array2, ArrayView2, Zip};
+use fearless_simd::{Level, dispatch};
+use ndarray::{Array3, ArrayView2, Axis};
 
 /// The two pictures of a depth video that PointMapNet's maps are modelled on, in the frames' unit.
 ///
@@ -15,43 +16,50 @@ use ndarray::{Array2, ArrayView2, Zip};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct DepthMaps {
-    last: Array2<f32>,
-    dmi: Array2<f32>,
-    dmm: Array2<f32>,
+    /// The last frame, the image and the map.
+    planes: Array3<f32>,
 }
 
 impl DepthMaps {
     /// Starts from a video's first `[height, width]` frame.
     pub fn new<T: Depth>(first: ArrayView2<T>) -> Self {
-        let last = first.mapv(reading);
-        Self { dmi: last.clone(), dmm: last.mapv(|_| 0.0), last }
+        let mut maps = Self { planes: Array3::zeros((3, first.nrows(), first.ncols())) };
+        maps.add(first, 0.0);
+        maps
     }
 
     /// Adds the next frame.
     pub fn push<T: Depth>(&mut self, frame: ArrayView2<T>) -> Result<()> {
-        let [image, camera] = [frame.dim(), self.last.dim()].map(|(height, width)| [width, height]);
+        let [image, camera] =
+            [frame.dim(), self.dmi().dim()].map(|(height, width)| [width, height]);
         if image != camera {
             return Err(Error::Size { image, camera });
         }
-        let maps = Zip::from(frame).and(&mut self.last).and(&mut self.dmi).and(&mut self.dmm);
-        maps.for_each(|&depth, last, dmi, dmm| {
-            let depth = reading(depth);
-            (*dmi, *dmm, *last) = (dmi.max(depth), *dmm + (depth - *last).abs(), depth);
-        });
+        self.add(frame, 1.0);
         Ok(())
     }
 
     /// The depth motion image: each pixel's largest value over time.
     pub fn dmi(&self) -> ArrayView2<'_, f32> {
-        self.dmi.view()
+        self.planes.index_axis(Axis(0), 1)
     }
 
     /// The depth motion map: the total of each pixel's changes from frame to frame.
     pub fn dmm(&self) -> ArrayView2<'_, f32> {
-        self.dmm.view()
+        self.planes.index_axis(Axis(0), 2)
     }
-}
 
-fn reading<T: Depth>(depth: T) -> f32 {
-    Some(depth.to_f32()).filter(|depth| depth.is_finite()).map_or(0.0, |depth| depth.max(0.0))
+    /// `weight` is that of the change from the last frame.
+    fn add<T: Depth>(&mut self, frame: ArrayView2<T>, weight: f32) {
+        let frame = frame.as_standard_layout();
+        let (last, rest) = self.planes.as_slice_mut().unwrap_or_default().split_at_mut(frame.len());
+        let (dmi, dmm) = rest.split_at_mut(frame.len());
+        let pixels = frame.as_slice().unwrap_or_default().iter().zip(last).zip(dmi).zip(dmm);
+        dispatch!(Level::new(), _simd => for (((depth, last), dmi), dmm) in pixels {
+            let depth = depth.to_f32();
+            let depth = if (depth > 0.0) & (depth <= f32::MAX) { depth } else { 0.0 };
+            *dmi = if depth > *dmi { depth } else { *dmi };
+            (*dmm, *last) = (*dmm + weight * (depth - *last).abs(), depth);
+        })
+    }
 }

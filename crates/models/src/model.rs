@@ -145,7 +145,7 @@ impl Model {
         self.description.trained_on.as_ref()
     }
 
-    /// Refuses a clip whose [longest side](clips::Measures::metres) is so far beyond those of the
+    /// Refuses a clip whose [longest side](clips::Measures::metres) is so far from those of the
     /// training clips that its unit must be another.
     pub fn check_unit(&self, metres: f32) -> Result<()> {
         let check = |trained: &Provenance| self.config().input.check_unit(metres, trained.metres);

@@ -188,11 +188,16 @@ fn is_number(byte: u8) -> bool {
 }
 
 #[test]
-fn a_clip_in_centimetres_is_refused() {
-    let in_centimetres = |frame: Vec<[f32; 3]>| frame.into_iter().map(|p| p.map(|v| 100.0 * v));
-    let clip: Clip = clip(0.1).frames.into_iter().map(in_centimetres).collect();
+fn a_clip_in_another_unit_is_refused() {
     let recognizer = Recognizer::open("pointmap-lite-utd", Device::Cpu).unwrap();
-    assert!(recognizer.predict(&clip).unwrap_err().to_string().contains("another unit"));
+    let predict = |factor: f32| {
+        let scaled = |frame: Vec<[f32; 3]>| frame.into_iter().map(|p| p.map(|v| factor * v));
+        recognizer.predict(&clip(0.1).frames.into_iter().map(scaled).collect())
+    };
+    for factor in [100.0, 0.001] {
+        assert!(predict(factor).unwrap_err().to_string().contains("another unit"));
+    }
+    assert!(predict(0.1).is_ok());
     assert!(ModelConfig::preset("pointmapnet").unwrap().input.check_unit(200.0, 1.7).is_ok());
 }
 

@@ -4,15 +4,14 @@ mod arguments;
 mod commands;
 mod display;
 mod launch;
-mod memory;
 mod output;
+mod process;
 mod scene;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use commands::{Bench, Eval, Inspect, Predict, Prepare, Synth, Train, Watch};
 use output::Output;
-use std::process::ExitCode;
 
 /// Recognise human actions in depth video.
 #[derive(Parser)]
@@ -48,20 +47,20 @@ enum Command {
     Bench(Bench),
 }
 
-fn main() -> ExitCode {
-    match run(Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
+fn main() {
+    process::exit(match run(Arguments::parse()) {
+        Ok(()) => 0,
         // Whoever reads our output, such as `head`, has seen enough.
-        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if output::is_closed_pipe(&error) => 0,
         Err(error) => {
             display::show_error(&error);
-            ExitCode::FAILURE
+            1
         }
-    }
+    })
 }
 
 fn run(arguments: Arguments) -> Result<()> {
-    memory::keep_what_is_freed();
+    process::keep_freed_memory();
     if let Some(threads) = arguments.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         tch::set_num_threads(threads.into());

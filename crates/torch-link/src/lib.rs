@@ -35,5 +35,7 @@ pub fn link_executables() {
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") {
         // No symbol of libtorch.so is used, so the linker would drop it, and CUDA with it.
         println!("cargo::rustc-link-arg=-Wl,--push-state,--no-as-needed,-ltorch,--pop-state");
+        // Or libtorch would call this executable's unoptimised copies of C++'s inline functions.
+        println!("cargo::rustc-link-arg=-Wl,--exclude-libs,ALL");
     }
 }

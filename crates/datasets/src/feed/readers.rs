@@ -5,6 +5,7 @@ use crate::files::{entries_after, extension, has_extension, name};
 use crate::formats::{Video, Visit};
 use crate::{Frame, Problem, Result};
 use std::io::BufRead;
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -12,6 +13,8 @@ use std::{fs, thread};
 const POLL: Duration = Duration::from_millis(10);
 /// A frame that is still unreadable after this is damaged.
 const SLOWEST_WRITE: Duration = Duration::from_secs(1);
+/// While frames are numbered one by one, listing their folder gets one part in this many of the time.
+const LISTING_SHARE: u32 = 10;
 
 pub fn read_raw(
     mut reader: impl BufRead,
@@ -44,15 +47,19 @@ pub fn follow(
 ) -> Result<()> {
     // The last frame, and when it was read and how old it was then.
     let (mut last, mut newest) = (None::<PathBuf>, None);
+    // A listing takes longer as the folder fills, so counted frames are asked for by name.
+    let (mut counted, mut next_listing) = (false, Instant::now());
     while !backlog.is_closed() {
-        let new = match &last {
-            None => Video::frames_in(folder)?,
-            Some(last) => {
-                let (mut later, kind) = (entries_after(folder, &name(last))?, extension(last));
-                later.retain(|path| has_extension(path, &kind));
-                later
-            }
-        };
+        let expected = last.as_deref().filter(|_| counted).and_then(successor);
+        let mut new: Vec<_> = successors(expected, |frame| successor(frame))
+            .take_while(|frame| frame.exists())
+            .collect();
+        let (now, listed) =
+            (Instant::now(), new.is_empty() && (!counted || Instant::now() >= next_listing));
+        if listed {
+            new = frames_after(folder, last.as_deref())?;
+            next_listing = now + LISTING_SHARE * now.elapsed();
+        }
         for frame in &new {
             let age =
                 fs::metadata(frame).ok().and_then(|file| file.modified().ok()?.elapsed().ok());
@@ -60,13 +67,32 @@ pub fn follow(
                 Err(_) if age.is_some_and(|age| age < SLOWEST_WRITE) => break,
                 result => result?,
             }
+            counted = last.as_deref().and_then(successor).as_ref() == Some(frame);
             (last, newest) = (Some(frame.clone()), Some((Instant::now(), age.unwrap_or_default())));
         }
-        if new.is_empty() && newest.is_some_and(|(read, age)| read.elapsed() + age >= patience) {
+        let overdue = newest.is_some_and(|(read, age)| read.elapsed() + age >= patience);
+        if listed && new.is_empty() && overdue {
             break;
         }
         backlog.may_be_live();
         thread::sleep(POLL);
     }
     Ok(())
+}
+
+fn frames_after(folder: &Path, last: Option<&Path>) -> Result<Vec<PathBuf>> {
+    let Some(last) = last else { return Video::frames_in(folder) };
+    let (mut later, kind) = (entries_after(folder, &name(last))?, extension(last));
+    later.retain(|path| has_extension(path, &kind));
+    Ok(later)
+}
+
+/// The frame's name with its last number raised by one.
+fn successor(frame: &Path) -> Option<PathBuf> {
+    let name = frame.file_name()?.to_str()?;
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let (head, tail) = name.split_at(name.rfind(is_digit)? + 1);
+    let (head, digits) = head.split_at(head.trim_end_matches(is_digit).len());
+    let (next, width) = (digits.parse::<u64>().ok()?.checked_add(1)?, digits.len());
+    Some(frame.with_file_name(format!("{head}{next:0width$}{tail}")))
 }

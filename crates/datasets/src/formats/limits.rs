@@ -29,7 +29,7 @@ pub fn check_claim(unpacked: u64, file: u64) -> Result<(), Problem> {
     }
 }
 
-/// All the bytes of something that is parsed in memory. `claimed` is its length, or 0 if unknown.
+/// All the bytes of something that is parsed in memory. `claimed` is about its length.
 pub fn read_whole(reader: impl Read, claimed: u64) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
     if claimed <= MAX_BYTES as u64 {

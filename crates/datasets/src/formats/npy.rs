@@ -14,7 +14,7 @@ use std::path::Path;
 const MAX_HEADER: usize = 1 << 16;
 
 pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> {
-    read_array(&mut BufReader::new(File::open(path)?), request, visit)
+    read_array(&mut BufReader::new(File::open(path)?), path.metadata()?.len(), request, visit)
 }
 
 pub fn read_zipped(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> {
@@ -31,13 +31,19 @@ pub fn read_zipped(path: &Path, request: Request, visit: Visit) -> Result<(), Pr
         }
         arrays.push((name, header.shape, member));
     }
-    let mut values = zip.read(choose(arrays)?.1)?;
-    read_array(&mut values, request, visit)?;
+    let (_, member) = choose(arrays)?;
+    let mut values = zip.read(member)?;
+    read_array(&mut values, member.length()?, request, visit)?;
     io::copy(&mut values, &mut io::sink())?;
     Ok(())
 }
 
-fn read_array(values: &mut dyn Values, request: Request, visit: Visit) -> Result<(), Problem> {
+fn read_array(
+    values: &mut dyn Values,
+    length: u64,
+    request: Request,
+    visit: Visit,
+) -> Result<(), Problem> {
     let header = Header::read(values)?;
     if !header.is_pickled() {
         let Header { element, column_major, shape } = header;
@@ -47,7 +53,7 @@ fn read_array(values: &mut dyn Values, request: Request, visit: Visit) -> Result
         return Stack { shape, column_major, element, from_matlab: false }
             .read(values, request, visit);
     }
-    let pickle = read_whole(values, 0)?;
+    let pickle = read_whole(values, length)?;
     let frames = pickle::arrays(&pickle)?;
     let wanted = request.frames(frames.len())?;
     let mut frames = frames.into_iter().take(wanted.end).skip(wanted.start);

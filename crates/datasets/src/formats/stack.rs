@@ -7,6 +7,7 @@ use super::values::{Values, fill};
 use super::{Frame, Frames, Visit};
 use crate::Problem;
 use depth2cloud::{Camera, Point};
+use fearless_simd::{Level, dispatch};
 use ndarray::{ArrayViewD, Axis, Ix2, IxDyn, ShapeBuilder};
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
@@ -114,6 +115,13 @@ impl Stack {
             }
             let floats: &[f32] = if element == Element::native('f', 4) {
                 bytemuck::cast_slice(bytes)
+            } else if element == Element::native('i', 4) {
+                // In place, so that a frame of MSR Action3D stays in cache.
+                let values: &mut [f32] = bytemuck::cast_slice_mut(bytes);
+                dispatch!(Level::new(), _simd => for value in &mut *values {
+                    *value = value.to_bits().cast_signed() as f32;
+                });
+                values
             } else {
                 element.decode(bytes, element.bytes, &mut floats)?;
                 &floats

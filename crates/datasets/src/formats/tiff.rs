@@ -7,25 +7,47 @@ use super::{Frame, Visit};
 use crate::Problem;
 use ndarray::ArrayView2;
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{self, BufReader, Chain, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 use tiff::decoder::{Decoder, DecodingResult};
+use tiff::tags::{PhotometricInterpretation, Tag};
 use tiff::{ColorType, TiffError};
 
-pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> {
+/// Where each page lies. A page names only the next, so this visits them all.
+pub fn pages(path: &Path) -> Result<Vec<u64>, Problem> {
     let mut decoder = Decoder::new(BufReader::new(File::open(path)?))?;
-    let (length, end) = (path.metadata()?.len(), request.wanted.and_then(|wanted| wanted.end));
-    let (mut pages, mut claimed) = (0, 0);
+    let description = decoder.get_tag_ascii_string(Tag::ImageDescription).unwrap_or_default();
+    let (length, mut pages, mut claimed) = (path.metadata()?.len(), Vec::new(), 0);
     loop {
-        (pages, claimed) = (pages + 1, claimed + 2 * checked_count(size(&mut decoder)?)? as u64);
+        pages.extend(decoder.ifd_pointer().map(|page| page.0));
+        claimed += 2 * checked_count(size(&mut decoder)?)? as u64;
         check_claim(claimed, length)?;
-        if !decoder.more_images() || end == Some(pages) {
+        if !decoder.more_images() {
             break;
         }
         decoder.next_image()?;
     }
-    for page in request.frames(pages)? {
-        decoder.seek_to_image(page)?;
+    // ImageJ gives a stack of over 4 GB one page, which would pass for a clip of one frame.
+    let stacked = description.lines().any(|line| line.starts_with("images=") && line != "images=1");
+    if pages.len() == 1 && description.starts_with("ImageJ=") && stacked {
+        let what = "it is an ImageJ stack with a page for its first frame only";
+        return Err(Problem::fixable(what, "save it as a folder of frames"));
+    }
+    Ok(pages)
+}
+
+pub fn read(path: &Path, pages: &[u64], request: Request, visit: Visit) -> Result<(), Problem> {
+    let wanted = request.frames(pages.len())?;
+    let mut decoder = Decoder::new(FromPage::open(path, pages[wanted.start])?)?;
+    for later in 0..wanted.len() {
+        if later > 0 {
+            decoder.next_image()?;
+        }
+        // The decoder would turn such values round, and other readers do not.
+        let white_is_zero = PhotometricInterpretation::WhiteIsZero.to_u16();
+        if decoder.find_tag_unsigned(Tag::PhotometricInterpretation)? == Some(white_is_zero) {
+            return Err(Problem::fixable("its zero is white", "save it as min-is-black"));
+        }
         match decoder.colortype()? {
             ColorType::Gray(16..) => {}
             ColorType::Gray(bits) => return Err(not_depth(bits, "grey")),
@@ -56,7 +78,38 @@ pub fn read(path: &Path, request: Request, visit: Visit) -> Result<(), Problem> 
     Ok(())
 }
 
-fn size(decoder: &mut Decoder<BufReader<File>>) -> Result<[usize; 2], TiffError> {
+/// The file, with a header that names another page as its first. The decoder can start nowhere else.
+struct FromPage(Chain<Cursor<Vec<u8>>, BufReader<File>>);
+
+impl FromPage {
+    fn open(path: &Path, page: u64) -> io::Result<Self> {
+        let (mut file, mut header) = (BufReader::new(File::open(path)?), vec![0; 8]);
+        file.read_exact(&mut header)?;
+        // Version 43 is BigTIFF. Either way the offset is the header's second half.
+        let width = if header[2..4].contains(&43) { 8 } else { 4 };
+        header.truncate(width);
+        header.extend(&page.to_le_bytes()[..width]);
+        if header.starts_with(b"MM") {
+            header[width..].reverse();
+        }
+        Ok(Self(Cursor::new(header).chain(file)))
+    }
+}
+
+impl Read for FromPage {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl Seek for FromPage {
+    /// The header has been read by now.
+    fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
+        self.0.get_mut().1.seek(place)
+    }
+}
+
+fn size(decoder: &mut Decoder<impl Read + Seek>) -> Result<[usize; 2], TiffError> {
     Ok(<[u32; 2]>::from(decoder.dimensions()?).map(|side| side as usize))
 }
 

@@ -17,6 +17,8 @@ const CLIP_KINDS: [&str; 4] = ["mat", "bin", "npy", "npz"];
 pub enum Video {
     File(PathBuf),
     Folder(Vec<PathBuf>),
+    /// A TIFF whose pages have been found.
+    Pages(PathBuf, Vec<u64>),
 }
 
 impl Video {
@@ -41,6 +43,17 @@ impl Video {
         }
     }
 
+    /// The same, made ready for reading many stretches of it.
+    pub fn indexed(self) -> Result<Self> {
+        match self {
+            Self::File(file) if matches!(&*extension(&file), "tif" | "tiff") => {
+                let pages = tiff::pages(&file).at(&file)?;
+                Ok(Self::Pages(file, pages))
+            }
+            other => Ok(other),
+        }
+    }
+
     /// The files of the folder's commonest kind of frame, so that a preview among clouds is none.
     pub fn frames_in(folder: &Path) -> Result<Vec<PathBuf>> {
         let mut paths = visible_entries(folder)?;
@@ -59,7 +72,7 @@ impl Video {
     /// The files that hold the frames which `wanted` picks from a clip's frames.
     pub fn files(&self, wanted: &Frames) -> &[PathBuf] {
         match self {
-            Self::File(file) => std::slice::from_ref(file),
+            Self::File(file) | Self::Pages(file, _) => std::slice::from_ref(file),
             Self::Folder(files) => wanted.of(files.len()).map_or(&[], |range| &files[range]),
         }
     }
@@ -72,10 +85,10 @@ impl Video {
         camera: Option<Camera>,
         visit: Visit,
     ) -> Result<()> {
+        let request = Request { wanted: Some(*wanted), camera };
         match self {
-            Self::File(file) => {
-                read_file(file, Request { wanted: Some(*wanted), camera }, visit).at(file)
-            }
+            Self::File(file) => read_file(file, request, visit).at(file),
+            Self::Pages(file, pages) => tiff::read(file, pages, request, visit).at(file),
             Self::Folder(files) => {
                 files[wanted.of(files.len()).at(path)?].iter().try_for_each(|file| {
                     read_file(file, Request { wanted: None, camera }, visit).at(file)
@@ -95,7 +108,7 @@ fn read_file(path: &Path, request: Request, visit: Visit) -> std::result::Result
         "mat" => mat::read(path, request, visit),
         "npy" => npy::read(path, request, visit),
         "npz" => npy::read_zipped(path, request, visit),
-        "tif" | "tiff" => tiff::read(path, request, visit),
+        "tif" | "tiff" => tiff::read(path, &tiff::pages(path)?, request, visit),
         "png" => png::read(&read_whole_file(path)?, visit),
         "pcd" => visit(Frame::Points(&pcd::read(&read_whole_file(path)?)?)),
         "ply" => visit(Frame::Points(&ply::read(&read_whole_file(path)?)?)),

@@ -3,12 +3,14 @@
 use super::limits::{check_claim, read_whole};
 use super::{Frames, Visit, png};
 use crate::Problem;
+use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 use rawzip::{
     CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder,
+    ZipVerification,
 };
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -56,19 +58,46 @@ impl Zip {
     /// Its checksum is verified once it has been read to the end.
     pub fn read(&self, member: Member) -> Result<Box<dyn Read + '_>, Problem> {
         let entry = self.0.get_entry(member.place).map_err(unreadable)?;
-        match member.method {
-            CompressionMethod::STORE => Ok(Box::new(entry.verifying_reader(entry.reader()))),
-            CompressionMethod::DEFLATE => {
-                Ok(Box::new(entry.verifying_reader(DeflateDecoder::new(entry.reader()))))
-            }
+        let (stored, claim) = (entry.reader(), entry.reader().claim_verifier());
+        let unpacked: Box<dyn Read> = match member.method {
+            CompressionMethod::STORE => Box::new(stored),
+            CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(stored)),
             other => {
-                Err(Problem::fixable(format!("it is compressed by {other:?}"), "unpack it first"))
+                let what = format!("it is compressed by {other:?}");
+                return Err(Problem::fixable(what, "unpack it first"));
             }
+        };
+        Ok(Box::new(Verified { reader: CrcReader::new(unpacked), size: 0, claim }))
+    }
+}
+
+/// As rawzip's own, but with flate2's checksum, which uses the processor's instructions for it.
+struct Verified<R> {
+    reader: CrcReader<R>,
+    size: u64,
+    claim: ZipVerification,
+}
+
+impl<R: Read> Read for Verified<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer)?;
+        self.size += count as u64;
+        if count == 0 && !buffer.is_empty() || self.size >= self.claim.uncompressed_size {
+            let found =
+                ZipVerification { crc: self.reader.crc().sum(), uncompressed_size: self.size };
+            self.claim.valid(found).map_err(io::Error::other)?;
         }
+        Ok(count)
     }
 }
 
 impl Member {
+    /// Its unpacked bytes, unless it is too small to hold so many.
+    pub fn length(&self) -> Result<u64, Problem> {
+        let claimed = self.place.uncompressed_size_hint();
+        check_claim(claimed, self.place.compressed_size_hint()).map(|()| claimed)
+    }
+
     /// Its size and checksum, which stand for its content.
     pub fn signature(&self) -> [u8; 8] {
         (self.place.uncompressed_size_hint() << 32 | u64::from(self.crc)).to_le_bytes()
@@ -78,8 +107,7 @@ impl Member {
 impl ZippedFrames {
     pub fn read(&self, visit: Visit) -> Result<(), Problem> {
         self.frames[Frames::default().of(self.frames.len())?].iter().try_for_each(|&frame| {
-            let claimed = frame.place.uncompressed_size_hint();
-            check_claim(claimed, frame.place.compressed_size_hint())?;
+            let claimed = frame.length()?;
             png::read(&read_whole(self.zip.read(frame)?, claimed)?, visit)
         })
     }

@@ -294,7 +294,8 @@ impl<'a> Live<'a> {
         let clip = recipe
             .storage()
             .assemble((0..count).map(frame), (count as f64 / (last - first)) as f32)?;
-        self.model.check_unit(clip.measures().metres)?;
+        // A window may hold a mere speck, which is no reason to stop watching.
+        self.model.check_unit(clip.measures().metres.max(clips::USUAL_HEIGHT))?;
         Ok((0..draws).map(|draw| recipe.input(&clip, draw)).collect::<clips::Result<_>>()?)
     }
 

@@ -1,7 +1,7 @@
 use crate::arguments::{DataArguments, DeviceArgument, OverlapArgument, SetArguments, read_config};
 use crate::display::{Display, describe};
-use crate::launch;
 use crate::output::Output;
+use crate::{launch, process};
 use anyhow::Result;
 use models::{Device, MODEL_FILE, Model};
 use std::path::PathBuf;
@@ -55,7 +55,7 @@ impl Train {
         // Outside the training loop there is nothing to save, and a second Ctrl-C is in a hurry.
         ctrlc::set_handler(|| {
             if STOP.swap(true, Ordering::Relaxed) || !TRAINING.load(Ordering::Relaxed) {
-                std::process::exit(130);
+                process::exit(130);
             }
         })?;
         launch::in_team(|team, local_rank| {

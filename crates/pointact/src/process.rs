@@ -1,0 +1,19 @@
+//! What concerns the whole process, and so is no library's to do.
+#![allow(unsafe_code, reason = "mallopt and _exit are C functions")]
+
+/// By default each large tensor is mapped afresh, and the kernel clears its pages on every step.
+pub fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: both are plain numbers, and no other thread has started yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 512 << 20);
+    }
+}
+
+/// Skips libtorch's destructors, which take longer than labelling a clip and would pull it from
+/// under any thread that still uses it. Output is written a line at a time, so none is waiting.
+pub fn exit(status: i32) -> ! {
+    // SAFETY: it takes a plain number, and may be called from any thread.
+    unsafe { libc::_exit(status) }
+}
