@@ -108,7 +108,7 @@ fn clouds(frame: &[Point]) -> Vec<(PathBuf, Vec<u8>)> {
 #[test]
 fn files_of_numpy_scipy_h5py_and_pillow() {
     let folder = folder();
-    assert_eq!(fixtures().len(), 16);
+    assert_eq!(fixtures().len(), 17);
     for (name, bytes) in fixtures() {
         assert_is_the_clip(&write(folder.path().join(name), bytes));
     }

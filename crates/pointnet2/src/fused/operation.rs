@@ -27,10 +27,9 @@ pub fn pool(layers: &[Dense], groups: &Groups, mode: Mode) -> Result<Tensor> {
     let mut inputs = Vec::new();
     let mut projected = None;
     for (number, layer) in layers.iter().enumerate() {
-        let mut weight = widened(&layer.weight.f_transpose(0, 1)?)?;
-        if number > 0 {
-            weight = widened(&weight.f_transpose(0, 1)?)?.f_transpose(0, 1)?;
-        } else if let Some(features) = groups.features {
+        let weight = if number > 0 { &widened(&layer.weight)? } else { &layer.weight };
+        let mut weight = widened(&weight.f_transpose(0, 1)?)?;
+        if let (0, Some(features)) = (number, groups.features) {
             projected = Some(features.f_matmul(&weight.f_slice(0, 3, None, 1)?)?);
             weight = weight.f_narrow(0, 0, 3)?;
         }

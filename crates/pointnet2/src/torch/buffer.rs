@@ -20,8 +20,12 @@ unsafe impl<T: Send> Send for Shared<T> {}
 
 impl<T: Element> Shared<T> {
     pub fn new(tensor: &Tensor) -> Result<Self> {
-        let tensor =
-            tensor.f_detach()?.f_to_device(Device::Cpu)?.f_to_kind(T::KIND)?.f_contiguous()?;
+        let mut tensor = tensor.f_detach()?;
+        // Even a conversion that changes nothing is a call of libtorch, and a small model makes many.
+        if tensor.device() != Device::Cpu || tensor.f_kind()? != T::KIND || !tensor.is_contiguous()
+        {
+            tensor = tensor.f_to_device(Device::Cpu)?.f_to_kind(T::KIND)?.f_contiguous()?;
+        }
         let length = tensor.numel();
         let values = if length == 0 { std::ptr::dangling() } else { tensor.data_ptr() as *const T };
         Ok(Self { tensor, values, length })

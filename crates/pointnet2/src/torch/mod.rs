@@ -4,9 +4,8 @@
 mod autocast;
 mod autograd;
 mod buffer;
-mod threads;
 
 pub use autocast::with_bf16;
 pub use autograd::with_backward;
 pub use buffer::{Buffer, Shared};
-pub use threads::{parallel_map, thread_count};
+pub use pointops::tensor::threads::{parallel_map, thread_count};

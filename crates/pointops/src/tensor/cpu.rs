@@ -3,16 +3,18 @@
 
 use super::Neighbours;
 use super::clouds::Checked;
+use super::threads::parallel_map;
 use crate::search::{Rule, once};
 use crate::{Point, Result, ragged};
-use rayon::prelude::*;
 use std::slice;
 use tch::kind::Element;
 use tch::{Device, Tensor};
 
 pub fn sample(clouds: &Checked, count: usize, starts: &[usize]) -> Result<Tensor> {
     let host = clouds.points.f_to_device(Device::Cpu)?;
-    let picks = ragged::farthest_point_sample_from(&slices(&host, clouds), count, starts)?;
+    let tasks = slices(&host, clouds).into_iter().zip(starts).collect();
+    let sample = |(points, &start)| crate::farthest_point_sample_from(points, count, start);
+    let picks = ragged::first_error(parallel_map(tasks, sample))?;
     let picks: Vec<_> = picks.into_iter().flatten().map(i64::from).collect();
     let picks = Tensor::f_from_slice(&picks)?.f_view([starts.len() as i64, count as i64])?;
     Ok(picks.f_to_device(clouds.points.device())?)
@@ -27,19 +29,17 @@ pub fn search(clouds: &Checked, queries: &Checked, rule: Rule, k: usize) -> Resu
     let mut indices = Output::<i64>::new(&shape)?;
     let mut distances = Output::<f32>::new(&shape)?;
     let mut counts = Output::<i64>::new(&shape[..2])?;
-    let outputs = (indices.parts(row), distances.parts(row), counts.parts(queries.capacity));
+    let hits = indices.parts(row).into_iter().zip(distances.parts(row));
+    let tasks = points.iter().zip(&asked).zip(hits).zip(counts.parts(queries.capacity)).collect();
     // Each cloud is padded while its hits are still in cache.
-    let results: Vec<_> = (points.par_iter().zip(&asked).zip(outputs))
-        .map(|((points, asked), (indices, distances, counts))| {
-            let found = once(points, asked, rule, k)?;
-            for (query, count) in counts.iter_mut().enumerate() {
-                let row = query * k..(query + 1) * k;
-                *count =
-                    found.pad_into(query, &mut indices[row.clone()], &mut distances[row]) as i64;
-            }
-            Ok(())
-        })
-        .collect();
+    let results = parallel_map(tasks, |(((points, asked), (indices, distances)), counts)| {
+        let found = once(points, asked, rule, k)?;
+        for (query, count) in counts.iter_mut().enumerate() {
+            let row = query * k..(query + 1) * k;
+            *count = found.pad_into(query, &mut indices[row.clone()], &mut distances[row]) as i64;
+        }
+        Ok(())
+    });
     ragged::first_error(results)?;
 
     let device = clouds.points.device();

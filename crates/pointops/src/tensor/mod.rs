@@ -20,6 +20,7 @@ mod cpu;
 mod cuda;
 mod features;
 mod operations;
+pub mod threads;
 
 pub use clouds::Clouds;
 pub use features::{gather, interpolate};

@@ -2,6 +2,7 @@
 //!
 //! Those spin for milliseconds after each torch operation. A second pool would have to take the
 //! cores from them every time that the work changed hands.
+#![allow(unsafe_code, reason = "calls libtorch's C interface")]
 
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -18,6 +19,7 @@ unsafe extern "C" {
     ) -> i32;
 }
 
+/// How many threads libtorch uses.
 pub fn thread_count() -> usize {
     tch::get_num_threads().max(1) as usize
 }
