@@ -140,7 +140,7 @@ impl Source {
 
     /// Every frame's foreground, upright and in metres.
     pub fn read(&self) -> Result<Clip> {
-        let frames = self.collect(|frame| Ok((frame.len(), frame.to_vec())))?;
+        let frames = self.collect(MAX_POINTS, usize::MAX, |frame| Ok(frame.to_vec()))?;
         Ok(Clip { frames, fps: self.scene()?.fps() })
     }
 
@@ -154,8 +154,8 @@ impl Source {
                 .ok_or(clips::Error::OtherStorage { found, expected })
                 .at(file);
         }
-        let frames = self
-            .collect(|frame| Ok(storage.thin(frame).map(|thin| (thin.points().len(), thin))?))?;
+        let a_frame = if let Storage::Points { count, .. } = storage { count } else { usize::MAX };
+        let frames = self.collect(MAX_POINTS, a_frame, |frame| Ok(storage.thin(frame)?))?;
         storage.assemble(&frames, self.scene()?.fps()).at(&self.path)
     }
 
@@ -243,24 +243,27 @@ impl Source {
         Ok(Some(hasher.digest128()))
     }
 
-    /// What `keep` makes of each frame's foreground. It also says how many points that holds.
+    /// What `keep` makes of each frame's foreground. It keeps up to `a_frame` points of one.
     fn collect<T>(
         &self,
-        keep: impl Fn(&[Point]) -> std::result::Result<(usize, T), Problem>,
+        limit: usize,
+        a_frame: usize,
+        keep: impl Fn(&[Point]) -> std::result::Result<T, Problem>,
     ) -> Result<Vec<T>> {
         let mut converter = Converter::new(self.scene()?);
         let (mut frames, mut held, mut stale) = (Vec::new(), 0, 0);
         self.for_each_stored_frame(|frame| {
-            let (points, frame) = keep(converter.convert(frame)?)?;
-            frames.push(frame);
-            (held, stale) = (held + points, stale + usize::from(converter.is_stale()));
-            if held > MAX_POINTS {
-                let what = format!("it is past the limit of {MAX_POINTS} points a clip");
+            let points = converter.convert(frame)?;
+            held += points.len().min(a_frame);
+            if held > limit {
+                let what = format!("it is past the limit of {limit} points a clip");
                 return Err(Problem::fixable(
                     what,
                     "cut it with `start` and `end`, or cut out the room",
                 ));
             }
+            frames.push(keep(points)?);
+            stale += usize::from(converter.is_stale());
             Ok(())
         })?;
         if 2 * stale > frames.len() {
@@ -268,5 +271,21 @@ impl Source {
         } else {
             Ok(frames)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Synthetic;
+    use std::cell::Cell;
+
+    #[test]
+    fn the_frame_that_passes_the_limit_is_never_kept() {
+        let dataset = Synthetic { subjects: 2, takes: 1, seed: 0 }.dataset().unwrap();
+        let kept = Cell::new(0);
+        let refused =
+            dataset.entries()[0].source.collect(35, 10, |_| Ok(kept.replace(kept.get() + 1)));
+        assert!(refused.unwrap_err().to_string().contains("limit of 35 points"));
+        assert_eq!(kept.get(), 3);
     }
 }

@@ -47,6 +47,8 @@ fn numpy_headers() {
     ] {
         assert_refused("clip.npy", &npy("<u2", shape, &[]), expected);
     }
+    // Under the limit as it is stored, but not once it is widened.
+    assert_refused("clip.npy", &npy("<i2", "(240, 320, 3000)", &[]), "interleaved");
 }
 
 #[test]

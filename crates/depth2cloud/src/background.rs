@@ -5,6 +5,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// At most this many frames are learnt from, spread evenly over all that are shown.
 const FRAMES: usize = 32;
+/// And fewer, where they would hold more pixels than this.
+const PIXELS: usize = 1 << 27;
 /// A tenth of the readings at each end are left out, so only so many there need be in order.
 const RANKS: usize = (FRAMES - 1) / 10 + 1;
 /// Pixels that are worked on side by side.
@@ -37,7 +39,7 @@ impl BackgroundLearner {
     /// Shows it a `[height, width]` frame.
     pub fn push<T: Depth>(&mut self, frame: ArrayView2<T>) -> Result<()> {
         self.unprojector.check_size([frame.ncols(), frame.nrows()])?;
-        if self.frames.len() == FRAMES {
+        if self.frames.len() == capacity(frame.len()) {
             self.frames = self.frames.drain(..).step_by(2).collect();
             self.every *= 2;
         }
@@ -69,6 +71,11 @@ impl BackgroundLearner {
             |depths| Array2::from_shape_vec((height, width), depths).expect("a whole frame");
         Background { front: frame(front), back: frame(back), digest }
     }
+}
+
+/// An even number, so that every other frame can be dropped.
+fn capacity(pixels: usize) -> usize {
+    FRAMES.min(PIXELS / pixels) & !1
 }
 
 /// The few nearest and farthest readings of a run of pixels, each in order from the outside in.
@@ -147,6 +154,11 @@ mod tests {
     use ndarray::{Array3, s};
     use rand::{RngExt, SeedableRng};
     use rand_chacha::ChaCha8Rng;
+
+    #[test]
+    fn fewer_frames_are_kept_only_of_very_large_cameras() {
+        assert_eq!([1, 1920 * 1080, 3840 * 2160, crate::MAX_PIXELS].map(capacity), [32, 32, 16, 4]);
+    }
 
     #[test]
     fn a_pixels_front_is_that_of_sorting_its_neighbours_readings() {

@@ -1,12 +1,13 @@
 //! Action recognition models, their file, and a [`Recognizer`] that labels clips with them.
 //!
 //! ```
+//! use models::clips::Clip;
 //! use models::{Device, Recognizer};
 //!
 //! // A built-in model, a model file or a run folder.
 //! let recognizer = Recognizer::open("pointmap-lite-utd", Device::Cpu)?;
 //!
-//! let clip: clips::Clip = [[[0.0, 0.0, 2.0], [0.1, 1.7, 2.0]]; 30].into_iter().collect();
+//! let clip: Clip = [[[0.0, 0.0, 2.0], [0.1, 1.7, 2.0]]; 30].into_iter().collect();
 //! let prediction = recognizer.predict(&clip)?;
 //! assert!(recognizer.model().classes().iter().any(|class| class == prediction.label));
 //! # Ok::<(), models::Error>(())
@@ -25,6 +26,7 @@ mod recognizer;
 mod shipped;
 mod size;
 
+pub use clips;
 pub use config::ModelConfig;
 pub use device::{select_device, upload};
 pub use error::{Error, Result};

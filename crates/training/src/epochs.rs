@@ -54,6 +54,8 @@ impl<'a> Epochs<'a> {
             let (archive, saved) = Archive::open::<Checkpoint>(&folder.checkpoint())?;
             if saved.data != state.data {
                 return Err(folder.data_changed());
+            } else if saved.steps > batches || saved.history.len() > job.config.training.epochs {
+                return Err(Error::file(&folder.checkpoint(), "its place in the run is damaged"));
             }
             archive.restore(&learner.tensors()?)?;
             state = saved;

@@ -92,7 +92,9 @@ impl Stack {
         } else {
             (1, wanted)
         };
-        let [length, widened] = [element.bytes, 2].map(|n| (frame * n).saturating_mul(shape[time]));
+        let as_stored = (element.kind, element.bytes) == ('u', 2) && !points;
+        let [length, widened] = [element.bytes, if as_stored { 2 } else { 4 }]
+            .map(|n| (frame * n).saturating_mul(shape[time]));
         if length.max(widened) > MAX_BYTES {
             let what = format!("its frames are interleaved, and take over {MAX_BYTES} bytes");
             return Err(Problem::fixable(what, "save it with time as its slowest axis"));
@@ -102,7 +104,7 @@ impl Stack {
         for _ in 0..chunks {
             fill(values, length, &mut raw)?;
             let bytes = &mut bytemuck::cast_slice_mut::<u32, u8>(&mut raw)[..length];
-            if (element.kind, element.bytes) == ('u', 2) && !points {
+            if as_stored {
                 let pixels: &mut [u16] = bytemuck::cast_slice_mut(bytes);
                 if element != Element::native('u', 2) {
                     pixels.iter_mut().for_each(|pixel| *pixel = pixel.swap_bytes());
