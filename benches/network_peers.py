@@ -72,7 +72,7 @@ def main() -> None:
     print("| | Inference, ms a clip | Training, ms a clip | Peak memory, MB |\n|---|---|---|---|")
     for name, result in results.items():
         keys = ("infer_ms_per_clip", "train_ms_per_clip", "peak_mb")
-        cells = (f"{result[key]:.1f} ({result[key] / ours[key]:.2f}x)" for key in keys)
+        cells = (f"{result[key]:.2f} ({result[key] / ours[key]:.2f}x)" for key in keys)
         print(f"| {name} | {' | '.join(cells)} |")
 
 

@@ -23,9 +23,14 @@ pub struct DepthMaps {
 impl DepthMaps {
     /// Starts from a video's first `[height, width]` frame.
     pub fn new<T: Depth>(first: ArrayView2<T>) -> Self {
-        let mut maps = Self { planes: Array3::zeros((3, first.nrows(), first.ncols())) };
-        maps.add(first, 0.0);
-        maps
+        // Written once and never read first, since fresh memory that is read faults twice.
+        let mut values = Vec::with_capacity(3 * first.len());
+        values
+            .extend(first.as_standard_layout().as_slice().unwrap_or_default().iter().map(reading));
+        values.extend_from_within(..);
+        values.resize(3 * first.len(), 0.0);
+        let shape = (3, first.nrows(), first.ncols());
+        Self { planes: Array3::from_shape_vec(shape, values).expect("three whole planes") }
     }
 
     /// Adds the next frame.
@@ -35,7 +40,15 @@ impl DepthMaps {
         if image != camera {
             return Err(Error::Size { image, camera });
         }
-        self.add(frame, 1.0);
+        let frame = frame.as_standard_layout();
+        let (last, rest) = self.planes.as_slice_mut().unwrap_or_default().split_at_mut(frame.len());
+        let (dmi, dmm) = rest.split_at_mut(frame.len());
+        let pixels = frame.as_slice().unwrap_or_default().iter().zip(last).zip(dmi).zip(dmm);
+        dispatch!(Level::new(), _simd => for (((depth, last), dmi), dmm) in pixels {
+            let depth = reading(depth);
+            *dmi = if depth > *dmi { depth } else { *dmi };
+            (*dmm, *last) = (*dmm + (depth - *last).abs(), depth);
+        });
         Ok(())
     }
 
@@ -48,18 +61,10 @@ impl DepthMaps {
     pub fn dmm(&self) -> ArrayView2<'_, f32> {
         self.planes.index_axis(Axis(0), 2)
     }
+}
 
-    /// `weight` is that of the change from the last frame.
-    fn add<T: Depth>(&mut self, frame: ArrayView2<T>, weight: f32) {
-        let frame = frame.as_standard_layout();
-        let (last, rest) = self.planes.as_slice_mut().unwrap_or_default().split_at_mut(frame.len());
-        let (dmi, dmm) = rest.split_at_mut(frame.len());
-        let pixels = frame.as_slice().unwrap_or_default().iter().zip(last).zip(dmi).zip(dmm);
-        dispatch!(Level::new(), _simd => for (((depth, last), dmi), dmm) in pixels {
-            let depth = depth.to_f32();
-            let depth = if (depth > 0.0) & (depth <= f32::MAX) { depth } else { 0.0 };
-            *dmi = if depth > *dmi { depth } else { *dmi };
-            (*dmm, *last) = (*dmm + weight * (depth - *last).abs(), depth);
-        })
-    }
+#[inline(always)]
+fn reading<T: Depth>(depth: &T) -> f32 {
+    let depth = depth.to_f32();
+    if (depth > 0.0) & (depth <= f32::MAX) { depth } else { 0.0 }
 }
