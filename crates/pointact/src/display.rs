@@ -53,7 +53,8 @@ impl Display {
     pub fn note(&self, line: &str) {
         // Progress that nobody is listening to is no reason to stop a run.
         if !self.silent {
-            let _ = self.bar.suspend(|| writeln!(io::stderr(), "{line}"));
+            // In one piece, or under mpirun a result could land before the line's end.
+            let _ = self.bar.suspend(|| io::stderr().write_all(format!("{line}\n").as_bytes()));
         }
     }
 
