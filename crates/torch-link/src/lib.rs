@@ -24,6 +24,8 @@ pub fn library_folder() -> Option<PathBuf> {
 }
 
 /// Records libtorch's folder in the calling package's executables, and links all of libtorch.
+///
+/// On Linux, those executables then export no symbol of a static library.
 pub fn link_executables() {
     println!("cargo::rerun-if-changed=build.rs");
     let Some(folder) = library_folder() else { return };
