@@ -35,11 +35,18 @@ def time_in_rust(points: Points, queries: Points, **flags: object) -> float:
 
 
 def measure(command: list[str]) -> dict[str, Any]:
-    """The JSON that a process prints, and its peak resident memory."""
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    """The JSON that a command prints, and its peak resident memory."""
+    return result_of(subprocess.Popen(command, stdout=subprocess.PIPE))
+
+
+def result_of(process: subprocess.Popen[bytes]) -> dict[str, Any]:
+    """The same of a process that has started. One that waits on its input is let go."""
+    with process:
         assert process.stdout is not None
+        if process.stdin:
+            process.stdin.close()
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
-        sys.exit(f"{command[0]} failed")
+        sys.exit(f"{process.args!r:.60} failed")
     return {**json.loads(output), "peak_mb": usage.ru_maxrss / 1024}

@@ -9,6 +9,8 @@
 //! ```
 #![allow(clippy::print_stdout, reason = "a build script speaks to cargo through stdout")]
 
+pub mod release;
+
 use std::env;
 use std::path::PathBuf;
 
@@ -21,6 +23,15 @@ pub fn library_folder() -> Option<PathBuf> {
     env::vars_os()
         .find(|(name, _)| reports(&name.to_string_lossy()))
         .map(|(_, folder)| folder.into())
+}
+
+/// The folders of libtorch's headers, found where torch-sys finds them. It does not report them.
+pub fn include_folders() -> Option<[PathBuf; 2]> {
+    println!("cargo::rerun-if-env-changed=LIBTORCH_INCLUDE");
+    let root = (env::var_os("LIBTORCH_INCLUDE").map(PathBuf::from))
+        .or_else(|| Some(library_folder()?.parent()?.to_owned()))
+        .or_else(|| env::var_os("LIBTORCH").map(PathBuf::from))?;
+    Some([root.join("include"), root.join("include/torch/csrc/api/include")])
 }
 
 /// Records libtorch's folder in the calling package's executables, and links all of libtorch.

@@ -1,37 +1,24 @@
 //! Recognises a libtorch that fits.
 
 use anyhow::{Context, Result, ensure};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-
-/// The version that the tch in `Cargo.lock` is written for.
-pub const VERSION: &str = "2.11.0";
+use torch_link::release::installed_in;
 
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
-/// Succeeds if `folder` is a libtorch, or a PyTorch package, of the right version.
-pub fn check(folder: &Path) -> Result<()> {
-    let header = ["include/torch/headeronly/version.h", OLDER_HEADER]
-        .iter()
-        .find_map(|header| fs::read_to_string(folder.join(header)).ok());
-    let version = header
-        .as_deref()
-        .and_then(version_in)
-        .with_context(|| format!("{} holds no libtorch", folder.display()))?;
-    ensure!(version == VERSION, "{} is version {version}, not {VERSION}", folder.display());
+/// Succeeds if `folder` is a libtorch, or a PyTorch package, of the `wanted` version.
+pub fn check(folder: &Path, wanted: &str) -> Result<()> {
+    let found =
+        installed_in(folder).with_context(|| format!("{} holds no libtorch", folder.display()))?;
+    ensure!(found == wanted, "{} is version {found}, not {wanted}", folder.display());
     Ok(())
 }
 
-/// Where earlier releases state their version, read so that the message can name it.
-const OLDER_HEADER: &str = "include/torch/csrc/api/include/torch/version.h";
-
-fn version_in(header: &str) -> Option<String> {
-    let part = |name: &str| {
-        let definition = format!("#define TORCH_VERSION_{name} ");
-        header.lines().find_map(|line| line.strip_prefix(&definition)).map(str::trim)
-    };
-    Some([part("MAJOR")?, part("MINOR")?, part("PATCH")?].join("."))
+/// Whether it has a CUDA backend. Our install for the CPU has only a link in that place.
+pub fn has_cuda(folder: &Path) -> bool {
+    let is_file = |name| folder.join(name).symlink_metadata().is_ok_and(|file| file.is_file());
+    ["lib/libtorch_cuda.so", "lib/torch_cuda.dll"].into_iter().any(is_file)
 }
 
 /// The folder of the PyTorch that Python would import, found without importing it.
@@ -45,6 +32,8 @@ pub fn of_python() -> Option<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::fs;
+    use torch_link::release::{advice, locked_in};
 
     fn check_header(path: &str, [major, minor, patch]: [u32; 3]) -> Result<()> {
         let folder = tempfile::tempdir().unwrap();
@@ -55,15 +44,24 @@ mod tests {
              #define TORCH_VERSION_PATCH {patch}\n"
         );
         fs::write(header, text).unwrap();
-        check(folder.path())
+        check(folder.path(), "2.16.0")
     }
 
     #[test]
-    fn only_the_pinned_version_fits() {
-        check_header("include/torch/headeronly/version.h", [2, 11, 0]).unwrap();
-        let older = check_header(OLDER_HEADER, [2, 4, 1]).unwrap_err();
-        assert!(older.to_string().ends_with("is version 2.4.1, not 2.11.0"));
-        let unrelated = check_header("include/other.h", [2, 11, 0]).unwrap_err();
+    fn only_the_wanted_version_fits() {
+        check_header("include/torch/headeronly/version.h", [2, 16, 0]).unwrap();
+        let older = check_header("include/torch/csrc/api/include/torch/version.h", [2, 4, 1]);
+        assert!(older.unwrap_err().to_string().ends_with("is version 2.4.1, not 2.16.0"));
+        let unrelated = check_header("include/other.h", [2, 16, 0]).unwrap_err();
         assert!(unrelated.to_string().ends_with("holds no libtorch"));
+    }
+
+    #[test]
+    fn the_version_follows_the_lock_file() {
+        let lock = "[[package]]\r\nname = \"torch-sys\"\r\nversion = \"0.24.0\"\r\n";
+        assert_eq!(locked_in(lock), Some("2.11.0"));
+        assert!(locked_in(include_str!("../../../Cargo.lock")).is_some());
+        assert!(advice("2.11.0", "2.16.0").contains("cargo update tch --precise 0.24.0"));
+        assert!(!advice("2.4.1", "2.16.0").contains("--precise"));
     }
 }
