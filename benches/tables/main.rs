@@ -32,6 +32,12 @@ struct Arguments {
     /// Where the runs are kept
     #[arg(long, default_value = "runs/tables")]
     runs: PathBuf,
+    /// Takes the tables from this file in place of tables.toml
+    #[arg(long)]
+    from: Option<PathBuf>,
+    /// Runs at a time. One of these small data sets does not fill a GPU
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=24))]
+    jobs: u8,
     /// [default: every core]
     #[arg(long)]
     threads: Option<u16>,
@@ -40,12 +46,13 @@ struct Arguments {
 }
 
 fn main() -> Result<()> {
-    let Arguments { tables: wanted, msr, utd, runs, threads, .. } = Arguments::parse();
+    let Arguments { tables: wanted, msr, utd, runs, from, jobs, threads, .. } = Arguments::parse();
     if let Some(threads) = threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         tch::set_num_threads(threads.into());
     }
-    let tables: Tables = toml::from_str(include_str!("tables.toml"))?;
+    let text = from.map(std::fs::read_to_string).transpose()?;
+    let tables: Tables = toml::from_str(text.as_deref().unwrap_or(include_str!("tables.toml")))?;
     let names: Vec<_> = tables.keys().map(String::as_str).chain([COST, FINE_TUNING]).collect();
     let listing = format!("the tables are {}", names.join(", "));
     ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), listing);
@@ -53,14 +60,12 @@ fn main() -> Result<()> {
         println!("{listing}");
     }
 
-    let runner = Runner { msr, utd, runs };
-    for name in &wanted {
+    let runner = Runner { msr, utd, runs, jobs: jobs.into() };
+    let trained = wanted.iter().filter_map(|name| Some((name.as_str(), tables.get(name)?)));
+    runner.print(&trained.collect::<Vec<_>>())?;
+    for name in wanted.iter().filter(|name| !tables.contains_key(*name)) {
         println!("\n### {name}\n");
-        match name.as_str() {
-            COST => cost::print()?,
-            FINE_TUNING => fine_tuning::print(&runner)?,
-            name => runner.print(&tables[name])?,
-        }
+        if name == COST { cost::print() } else { fine_tuning::print(&runner) }?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
-//! Links this package's executables to libtorch.
+//! Compiles the libtorch shim, and links this package's executables to libtorch.
 
 fn main() {
+    torch_link::compile_shim("src/gpu/shim.cpp", "training_shim");
     torch_link::link_executables();
 }

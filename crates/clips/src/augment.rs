@@ -33,12 +33,15 @@ pub struct Augmentation {
     /// The standard deviation of the clip's shift along each axis.
     pub shift: f32,
     /// The standard deviation of a further shift of what moves, against what stays still. It
-    /// applies to inputs that know each point's stillness.
+    /// applies to inputs that know each point's stillness, as all with a `focus` do.
     pub reach: f32,
-    /// The standard deviation of the noise on each coordinate.
+    /// The standard deviation of the noise on each coordinate. Voxels get it once they are made.
     pub jitter: f32,
     /// The share of points that are thrown far off, as a sensor's false readings are.
     pub strays: f32,
+    /// The largest share of each cloud's points that are dropped. The others are repeated.
+    #[serde(default)]
+    pub dropout: f32,
 }
 
 impl Augmentation {
@@ -56,6 +59,7 @@ impl Augmentation {
             ("reach", self.reach, 1.0),
             ("jitter", self.jitter, 1.0),
             ("strays", self.strays, 0.5),
+            ("dropout", self.dropout, 0.9),
         ];
         limits.into_iter().try_for_each(|(key, value, most)| check_setting(key, value, 0.0..=most))
     }
@@ -74,6 +78,7 @@ impl Augmentation {
             reach: noise(self.reach, rng),
             jitter: self.jitter,
             strays: self.strays,
+            kept: if self.dropout > 0.0 { 1.0 - self.dropout * rng.random::<f32>() } else { 1.0 },
         }
     }
 }
@@ -82,8 +87,10 @@ impl Augmentation {
 pub(crate) struct Variation {
     pub timeline: Timeline,
     pub pace: f32,
-    linear: Matrix3<f32>,
-    shift: Vector3<f32>,
+    /// The share of a cloud's points.
+    pub kept: f32,
+    pub linear: Matrix3<f32>,
+    pub shift: Vector3<f32>,
     reach: Vector3<f32>,
     jitter: f32,
     strays: f32,
@@ -94,9 +101,19 @@ impl Variation {
     #[inline]
     pub fn deform(&self, point: Point, stillness: f32, rng: &mut impl Rng) -> Point {
         let point = Vector3::from(point) + (1.0 - stillness) * self.reach;
+        (self.linear * point + self.shift + self.error(rng)).into()
+    }
+
+    /// The rest of [`deform`](Self::deform), for a point that is already turned and shifted.
+    #[inline]
+    pub fn disturb(&self, point: Point, stillness: f32, rng: &mut impl Rng) -> Point {
+        (Vector3::from(point) + (1.0 - stillness) * self.reach + self.error(rng)).into()
+    }
+
+    #[inline]
+    fn error(&self, rng: &mut impl Rng) -> Vector3<f32> {
         let is_stray = self.strays > 0.0 && rng.random::<f32>() < self.strays;
-        (self.linear * point + self.shift + noise(if is_stray { STRAY } else { self.jitter }, rng))
-            .into()
+        noise(if is_stray { STRAY } else { self.jitter }, rng)
     }
 }
 

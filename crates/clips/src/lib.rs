@@ -30,7 +30,7 @@ pub use augment::Augmentation;
 pub use clip::{Clip, USUAL_FPS};
 pub use error::{Error, Result};
 pub use extent::{Centre, Scale, USUAL_HEIGHT, longest_side};
-pub use forms::{Fine, Form, FrameForm, RankForm, StreamForm, Voxels};
+pub use forms::{Fine, Form, FrameForm, Frequency, RankForm, StreamForm, Voxels};
 pub use prepare::{Measures, PreparedClip, Storage, ThinFrame, Thinning};
 pub use recipe::Recipe;
 

@@ -40,8 +40,15 @@ impl PackedFrame {
 
     #[inline]
     pub fn point(&self, index: usize) -> Point {
-        let code = |axis: usize| (self.codes[index] >> (axis * BITS) & LAST_CODES[axis]) as i32;
-        array::from_fn(|axis| self.low[axis] + code(axis) as f32 * self.step[axis])
+        let steps = Self::steps(self.codes[index]);
+        array::from_fn(|axis| self.low[axis] + steps[axis] * self.step[axis])
+    }
+
+    /// How far a point is from `low`.
+    #[inline(always)]
+    pub fn steps(code: u32) -> Point {
+        let along = |axis: usize| (code >> (axis * BITS) & LAST_CODES[axis]) as i32 as f32;
+        [along(0), along(1), along(2)]
     }
 
     /// From 0 to 1. A point whose stillness was not measured is still.

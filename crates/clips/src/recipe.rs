@@ -84,6 +84,11 @@ impl Recipe {
         self.form.input(&mut self.fixed_take(clip, draw)?)
     }
 
+    /// All of its [`input`](Self::input)s.
+    pub fn inputs(&self, clip: &PreparedClip) -> Result<Vec<Array3<f32>>> {
+        (0..self.draws).map(|draw| self.input(clip, draw)).collect()
+    }
+
     /// An input for training: a random frame of each segment, random points, and augmentation.
     pub fn training_input(
         &self,

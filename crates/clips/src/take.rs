@@ -3,6 +3,7 @@
 use crate::augment::Variation;
 use crate::packed::PackedFrame;
 use crate::{Augmentation, Point, PreparedClip, Recipe};
+use nalgebra::{Matrix3, Vector3};
 use rand::RngExt;
 use rand::seq::index;
 use rand_chacha::ChaCha8Rng;
@@ -47,11 +48,58 @@ impl<'a> Take<'a> {
         self.clip.seconds * (timeline.end - timeline.start) as f32 * pace
     }
 
-    /// A cloud's worth of random places among `count`. None repeats before all have come.
-    pub fn picks(&mut self, count: usize) -> impl Iterator<Item = usize> + use<> {
+    /// A cloud's worth of random places among `count`. None repeats before all that are kept have
+    /// come. One of `stillness` s is 1 + `focus` (1 − s)² times as likely as a still one.
+    pub fn picks(
+        &mut self,
+        count: usize,
+        focus: f32,
+        stillness: impl Fn(usize) -> f32,
+    ) -> Vec<usize> {
         let wanted = self.recipe.points;
-        let picks = index::sample(&mut self.rng, count, wanted.min(count)).into_vec();
-        picks.into_iter().cycle().take(wanted)
+        let kept = (wanted.min(count) as f32 * self.variation.kept).ceil() as usize;
+        let picks = match focus > 0.0 {
+            true => self.weighted_picks(count, kept, |at| 1.0 + focus * (1.0 - stillness(at)).powi(2)),
+            false => index::sample(&mut self.rng, count, kept).into_vec(),
+        };
+        picks.into_iter().cycle().take(wanted).collect()
+    }
+
+    /// Priority sampling: the lowest of uniform draws, each divided by its weight.
+    fn weighted_picks(
+        &mut self,
+        count: usize,
+        kept: usize,
+        weight: impl Fn(usize) -> f32,
+    ) -> Vec<usize> {
+        let mut draws = vec![0u16; count];
+        self.rng.fill(&mut draws[..]);
+        let priority = |(index, &draw): (usize, &u16)| {
+            u64::from((f32::from(draw) / weight(index)).to_bits()) << 32 | index as u64
+        };
+        let mut ranked: Vec<u64> = draws.iter().enumerate().map(priority).collect();
+        if kept < count {
+            ranked.select_nth_unstable(kept);
+        }
+        ranked[..kept].iter().map(|&priority| priority as u32 as usize).collect()
+    }
+
+    /// From a frame's codes to normalised points in one step, which also turns, scales and shifts
+    /// them if they are to be `moved`.
+    pub fn placement(&self, frame: &PackedFrame, moved: bool) -> impl Fn(u32) -> Point + use<> {
+        let mut linear = Matrix3::from_diagonal(&(Vector3::from(frame.step) / self.unit));
+        let mut low = Vector3::from(self.normalise(frame.low));
+        if moved {
+            linear = self.variation.linear * linear;
+            low = self.variation.linear * low + self.variation.shift;
+        }
+        let ([by_x, by_y, by_z], low): ([Point; 3], Point) = (linear.into(), low.into());
+        #[inline(always)]
+        move |code| {
+            let [x, y, z] = PackedFrame::steps(code);
+            let along = |axis: usize| low[axis] + by_x[axis] * x + by_y[axis] * y + by_z[axis] * z;
+            [along(0), along(1), along(2)]
+        }
     }
 
     #[inline]
@@ -63,6 +111,12 @@ impl<'a> Take<'a> {
     #[inline]
     pub fn deform(&mut self, point: Point, stillness: f32) -> Point {
         self.variation.deform(point, stillness, &mut self.rng)
+    }
+
+    /// Augments a point of a moved [`placement`](Self::placement).
+    #[inline]
+    pub fn disturb(&mut self, point: Point, stillness: f32) -> Point {
+        self.variation.disturb(point, stillness, &mut self.rng)
     }
 
     /// A stored point, normalised and augmented.

@@ -86,7 +86,7 @@ fn bad_settings_are_named() {
     assert!(Augmentation { yaw: f32::NAN, ..Default::default() }.validate().is_err());
 }
 
-const VOXELS: Voxels = Voxels { size: 0.1, augment_first: false };
+const VOXELS: Voxels = Voxels { size: 0.1, augment_first: false, focus: 0.0 };
 
 fn frames(focus: f32) -> Form {
     Form::Frames(FrameForm {
@@ -99,7 +99,8 @@ fn frames(focus: f32) -> Form {
 }
 
 fn streams(fine: Fine) -> Form {
-    Form::Streams(StreamForm { threshold: 0.5, fine, descriptor: true, voxels: VOXELS })
+    let frequency = Default::default();
+    Form::Streams(StreamForm { threshold: 0.5, fine, descriptor: true, frequency, voxels: VOXELS })
 }
 
 /// A post that stands for four frames, and a point that moves away from it.

@@ -1,7 +1,9 @@
 use crate::size::Size;
-use crate::{NetworkConfig, Result};
+use crate::{Error, NetworkConfig, Result, stage};
 use clips::Recipe;
+use ndarray::Array3;
 use serde::{Deserialize, Serialize};
+use tch::{Device, Tensor};
 
 /// All that is needed to build a model, but for its classes.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -19,5 +21,30 @@ impl ModelConfig {
         self.input.validate()?;
         self.network.validate(&self.input)?;
         Size::of(self, 0).check(self.input.draws)
+    }
+
+    /// How many clips to [label at once](crate::Model::predict_all) on a device.
+    pub fn clips_at_once(&self, device: Device) -> usize {
+        // A CPU gains only what a call costs, and loses once a tensor has left its cache.
+        let values = if device.is_cuda() { 1 << 23 } else { 1 << 20 };
+        (Size::of(self, 0).inputs_within(values).min(64) / self.input.draws).max(1)
+    }
+
+    /// Inputs of its recipe as one tensor, [staged](stage) for a device.
+    pub fn batch(&self, inputs: &[Array3<f32>], device: Device) -> Result<Tensor> {
+        let shape = self.input.shape();
+        let mut values = Vec::with_capacity(inputs.iter().map(Array3::len).sum());
+        for input in inputs {
+            if input.shape() != shape {
+                let found = input.shape().iter().map(|&size| size as i64).collect();
+                return Err(Error::Shape { expected: format!("{shape:?}"), found });
+            }
+            values.extend_from_slice(input.as_standard_layout().as_slice().unwrap_or_default());
+        }
+        if !values.iter().fold(true, |all, value| all & value.is_finite()) {
+            return Err(Error::NotFinite);
+        }
+        let batch = [inputs.len(), shape[0], shape[1], shape[2]].map(|size| size as i64);
+        stage(Tensor::f_from_slice(&values)?.f_view(batch)?, device)
     }
 }

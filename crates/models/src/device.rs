@@ -19,11 +19,13 @@ pub fn select_device(name: &str) -> Result<Device> {
     }
 }
 
-/// Sends a CPU tensor to a device. From ordinary memory the copy would wait for the GPU.
-pub fn upload(tensor: Tensor, device: Device) -> Result<Tensor> {
-    if !device.is_cuda() {
-        return Ok(tensor.f_to_device(device)?);
-    }
+/// Readies a CPU tensor for [`upload`]. From ordinary memory the copy would wait for the GPU.
+pub fn stage(tensor: Tensor, device: Device) -> Result<Tensor> {
     // tch must name a device, and for that the public `pin_memory` prints a warning on every call.
-    Ok(tensor.f_internal_pin_memory(device)?.f_to_device_(device, tensor.f_kind()?, true, false)?)
+    Ok(if device.is_cuda() { tensor.f_internal_pin_memory(device)? } else { tensor })
+}
+
+/// Sends a [staged](stage) tensor to its device.
+pub fn upload(staged: &Tensor, device: Device) -> Result<Tensor> {
+    Ok(staged.f_to_device_(device, staged.f_kind()?, device.is_cuda(), false)?)
 }

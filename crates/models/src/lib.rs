@@ -28,14 +28,14 @@ mod size;
 
 pub use clips;
 pub use config::ModelConfig;
-pub use device::{select_device, upload};
+pub use device::{select_device, stage, upload};
 pub use error::{Error, Result};
 pub use live::{BACKGROUND_CLASS, Event, Happening, Live, LiveOptions};
 pub use model::{MODEL_FILE, Model};
 pub use networks::{
     Features, Fusion, Maps, NetworkConfig, PointMapNetConfig, SfcNetConfig, ThreeDvConfig,
 };
-pub use pointnet2::{Mode, with_bf16};
+pub use pointnet2::{Mode, with_bf16, with_tf32};
 pub use presets::RECOMMENDED;
 pub use provenance::Provenance;
 pub use recognizer::{Prediction, Recognizer};

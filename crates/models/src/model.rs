@@ -157,6 +157,14 @@ impl Model {
         self.description.trained_on = Some(provenance);
     }
 
+    /// The width of what [`classify`](Self::classify) hands to its `dropout`.
+    pub fn classifier_width(&self) -> usize {
+        match self.config().network.head_width() {
+            0 => self.network.width(),
+            hidden => hidden,
+        }
+    }
+
     /// Where its weights are.
     pub fn device(&self) -> Device {
         self.variables.device()
@@ -179,21 +187,12 @@ impl Model {
 
     /// The first part of [`forward`](Self::forward): all but the classifier.
     pub fn features(&self, inputs: &[Array3<f32>], mode: Mode) -> Result<Features> {
-        let shape = self.config().input.shape();
-        let mut values = Vec::with_capacity(inputs.iter().map(Array3::len).sum());
-        for input in inputs {
-            if input.shape() != shape {
-                let found = input.shape().iter().map(|&size| size as i64).collect();
-                return Err(Error::Shape { expected: format!("{shape:?}"), found });
-            }
-            values.extend_from_slice(input.as_standard_layout().as_slice().unwrap_or_default());
-        }
-        if !values.iter().fold(true, |all, value| all & value.is_finite()) {
-            return Err(Error::NotFinite);
-        }
-        let batch = [inputs.len(), shape[0], shape[1], shape[2]].map(|size| size as i64);
-        let batch = Tensor::f_from_slice(&values)?.f_view(batch)?;
-        self.network.forward(&upload(batch, self.device())?, mode)
+        self.features_of(&upload(&self.config().batch(inputs, self.device())?, self.device())?, mode)
+    }
+
+    /// The same for a [batch](ModelConfig::batch) that is on the model's device.
+    pub fn features_of(&self, batch: &Tensor, mode: Mode) -> Result<Features> {
+        self.network.forward(batch, mode)
     }
 
     /// The second part. `dropout` is given what the last linear layer is about to see.

@@ -85,7 +85,7 @@ fn pointmap_lite() -> ModelConfig {
     }
 }
 
-const VOXELS: Voxels = Voxels { size: 0.035, augment_first: false };
+const VOXELS: Voxels = Voxels { size: 0.035, augment_first: false, focus: 0.0 };
 /// Augmenting before voxelising measures better on small data sets.
 const TURNED: Voxels = Voxels { augment_first: true, ..VOXELS };
 
@@ -107,7 +107,7 @@ fn sfcnet(
     width: usize,
 ) -> ModelConfig {
     let (threshold, fusion) = (30.0 / 64.0, Fusion::Attention);
-    let form = Form::Streams(StreamForm { threshold, fine, descriptor: true, voxels });
+    let form = Form::Streams(StreamForm { threshold, fine, descriptor: true, frequency: Default::default(), voxels });
     let network = SfcNetConfig { fusion, fusion_width: width, head_width: width, encoder };
     ModelConfig {
         input: Recipe { form, ..Recipe::of_frames(64, points) },

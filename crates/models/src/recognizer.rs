@@ -1,4 +1,4 @@
-use crate::{Error, Model, Result};
+use crate::{Error, Model, Result, upload};
 use clips::{Clip, PreparedClip};
 use ndarray::Array3;
 use pointnet2::Mode;
@@ -52,33 +52,47 @@ impl Recognizer {
 
 impl Model {
     /// Labels a clip that the model's recipe has already prepared.
-    ///
-    /// Clips go through the network one at a time, so a result never depends on other clips, not
-    /// even in its rounding.
     pub fn predict(&self, clip: &PreparedClip) -> Result<Prediction<'_>> {
-        let recipe = &self.config().input;
-        let inputs = (0..recipe.draws).map(|draw| recipe.input(clip, draw));
-        self.predict_from(&inputs.collect::<clips::Result<Vec<_>>>()?)
+        self.predict_from(&self.config().input.inputs(clip)?)
     }
 
     /// The mean over some inputs of one clip.
     pub fn predict_from(&self, inputs: &[Array3<f32>]) -> Result<Prediction<'_>> {
+        let batch = self.config().batch(inputs, self.device())?;
+        self.predict_all(&batch, inputs.len())?.pop().ok_or(Error::NotFinite)
+    }
+
+    /// Labels the clips of a [batch](crate::ModelConfig::batch) that has `draws` inputs of each in
+    /// turn. The other clips affect a result only in its rounding.
+    pub fn predict_all(&self, batch: &Tensor, draws: usize) -> Result<Vec<Prediction<'_>>> {
         let _untracked = tch::no_grad_guard();
-        let mean = |rows: &Tensor| -> Result<Vec<f32>> {
-            Ok(rows.f_mean_dim(0, false, Kind::Float)?.try_into()?)
+        let found = self.features_of(&upload(batch, self.device())?, Mode::Eval)?;
+        let scores = self.classify(&found, Mode::Eval, Ok)?.f_softmax(1, Kind::Float)?;
+        let parts = found.parts.iter().map(|(name, rows)| (*name, rows));
+        let features: Vec<_> = parts.chain([("joint", &found.joint)]).collect();
+
+        // As one table, so that a GPU is waited for once.
+        let columns = features.iter().map(|part| part.1).chain(&found.weights);
+        let table = Tensor::f_cat(&[&scores].into_iter().chain(columns).collect::<Vec<_>>(), 1)?;
+        let means = table.f_unflatten(0, [-1, draws as i64])?.f_mean_dim(1, false, Kind::Float)?;
+        let values: Vec<f32> = means.f_view(-1)?.try_into()?;
+
+        let prediction = |mut row: &[f32]| {
+            let mut next = |like: &Tensor| -> Result<Vec<f32>> {
+                Ok(row.split_off(..like.size2()?.1 as usize).unwrap_or_default().into())
+            };
+            let scores = next(&scores)?;
+            if !scores.iter().all(|score| score.is_finite()) {
+                return Err(Error::NotFinite);
+            }
+            let features = features.iter().map(|(name, rows)| Ok((*name, next(rows)?)));
+            let features = features.collect::<Result<_>>()?;
+            let stream_weights = found.parts.iter().map(|part| part.0).zip(row.to_vec()).collect();
+            let best = likeliest(&scores);
+            let (label, score) = (&self.classes()[best], scores[best]);
+            Ok(Prediction { label, score, scores, features, stream_weights })
         };
-        let found = self.features(inputs, Mode::Eval)?;
-        let scores = mean(&self.classify(&found, Mode::Eval, Ok)?.f_softmax(1, Kind::Float)?)?;
-        if !scores.iter().all(|score| score.is_finite()) {
-            return Err(Error::NotFinite);
-        }
-        let weights = found.weights.as_ref().map(mean).transpose()?.unwrap_or_default();
-        let stream_weights = found.parts.iter().map(|part| part.0).zip(weights).collect();
-        let parts = found.parts.into_iter().chain([("joint", found.joint)]);
-        let features = parts.map(|(name, rows)| Ok((name, mean(&rows)?))).collect::<Result<_>>()?;
-        let best = likeliest(&scores);
-        let (label, score) = (&self.classes()[best], scores[best]);
-        Ok(Prediction { label, score, scores, features, stream_weights })
+        values.chunks(means.size2()?.1 as usize).map(prediction).collect()
     }
 }
 

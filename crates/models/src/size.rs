@@ -67,6 +67,11 @@ impl Size {
         past.map_or(Ok(()), |(what, needed, most)| Err(Error::TooLarge { what, needed, most }))
     }
 
+    /// How many inputs a batch may have, if no tensor is to hold more than `values`.
+    pub fn inputs_within(&self, values: u64) -> usize {
+        (values / self.values.max(1)) as usize
+    }
+
     /// Returns its output's width.
     fn encoder(&mut self, encoder: &EncoderConfig, clouds: usize, mut points: usize) -> usize {
         let levels = encoder.levels.iter().map(|l| (l.centroids, l.neighbours, &l.widths));

@@ -13,5 +13,7 @@ pub enum Error {
     #[error(transparent)]
     Points(#[from] pointops::Error),
     #[error(transparent)]
+    Cuda(#[from] torch_kernels::Error),
+    #[error(transparent)]
     Torch(#[from] tch::TchError),
 }

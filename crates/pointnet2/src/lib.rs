@@ -1,7 +1,7 @@
 //! The PointNet++ encoder on tch: set abstraction levels, then a PointNet over what is left.
 //!
-//! On the CPU each shared MLP and its max-pool run as one fused operation, forward and backward,
-//! that never stores a `[groups, neighbours, channels]` tensor.
+//! Each shared MLP and its max-pool run as one fused operation, forward and backward, on the CPU
+//! and on CUDA. On the CPU it never stores a `[groups, neighbours, channels]` tensor.
 //!
 //! ```
 //! use pointnet2::{EncoderConfig, Grouping, LevelConfig, Mode};
@@ -33,4 +33,4 @@ pub use config::{EncoderConfig, Grouping, LevelConfig};
 pub use dense::Dense;
 pub use encoder::Encoder;
 pub use error::{Error, Result};
-pub use torch::with_bf16;
+pub use torch::{with_bf16, with_tf32};

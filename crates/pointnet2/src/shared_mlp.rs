@@ -31,10 +31,9 @@ impl SharedMlp {
 
     /// The result is `[clouds, groups, last width]`.
     pub fn pool(&self, groups: &Groups, mode: Mode) -> Result<Tensor> {
-        if fused::applies(&self.layers, groups) {
-            fused::pool(&self.layers, groups, mode)
-        } else {
-            self.pool_by_layers(groups, mode)
+        match fused::Backend::of(&self.layers, groups)? {
+            Some(backend) => fused::pool(backend, &self.layers, groups, mode),
+            None => self.pool_by_layers(groups, mode),
         }
     }
 

@@ -33,8 +33,8 @@ pub enum Error {
     #[error("the tensors are on two devices, {0:?} and {1:?}")]
     Devices(tch::Device, tch::Device),
     #[cfg(feature = "cuda")]
-    #[error("CUDA: {0}")]
-    Cuda(String),
+    #[error(transparent)]
+    Cuda(#[from] torch_kernels::Error),
     #[cfg(feature = "tch")]
     #[error(transparent)]
     Torch(#[from] tch::TchError),

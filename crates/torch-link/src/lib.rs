@@ -25,13 +25,25 @@ pub fn library_folder() -> Option<PathBuf> {
         .map(|(_, folder)| folder.into())
 }
 
-/// The folders of libtorch's headers, found where torch-sys finds them. It does not report them.
-pub fn include_folders() -> Option<[PathBuf; 2]> {
+/// Compiles a C++ file on libtorch's headers into the static library `name`.
+pub fn compile_shim(file: &str, name: &str) {
+    println!("cargo::rerun-if-changed={file}");
     println!("cargo::rerun-if-env-changed=LIBTORCH_INCLUDE");
+    // The same places as torch-sys, which does not report its headers.
     let root = (env::var_os("LIBTORCH_INCLUDE").map(PathBuf::from))
         .or_else(|| Some(library_folder()?.parent()?.to_owned()))
-        .or_else(|| env::var_os("LIBTORCH").map(PathBuf::from))?;
-    Some([root.join("include"), root.join("include/torch/csrc/api/include")])
+        .or_else(|| env::var_os("LIBTORCH").map(PathBuf::from))
+        .expect("LIBTORCH must name libtorch's folder");
+    cc::Build::new()
+        .cpp(true)
+        .std("c++20")
+        // It only forwards calls, and torch's headers take far longer to compile optimised.
+        .opt_level(0)
+        .warnings(false)
+        .include(root.join("include"))
+        .include(root.join("include/torch/csrc/api/include"))
+        .file(file)
+        .compile(name);
 }
 
 /// Records libtorch's folder in the calling package's executables, and links all of libtorch.

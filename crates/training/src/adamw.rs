@@ -21,11 +21,14 @@ pub struct AdamW {
     pub gradient: Tensor,
     /// Running means of the gradient and of its square.
     moments: [Tensor; 2],
+    /// Zeros, for the gaps between the parameters.
+    padding: Tensor,
     weight_decay: f64,
 }
 
 struct Slot {
     name: String,
+    /// Contiguous, or a transposed matrix.
     parameter: Tensor,
     offset: usize,
 }
@@ -56,7 +59,8 @@ impl AdamW {
             slot.parameter.f_set_data(&place)?;
         }
         let (decayed, moments) = (values.f_narrow(0, 0, decayed as i64)?, [zeros()?, zeros()?]);
-        Ok(Self { slots, values, decayed, gradient: zeros()?, moments, weight_decay })
+        let padding = Tensor::f_zeros([ALIGNMENT as i64], (Kind::Float, device))?;
+        Ok(Self { slots, values, decayed, gradient: zeros()?, moments, padding, weight_decay })
     }
 
     /// Its state, sharing memory with it.
@@ -71,13 +75,25 @@ impl AdamW {
     }
 
     /// Adds the gradient of `loss`.
-    pub fn accumulate(&mut self, loss: &Tensor) -> Result<()> {
+    pub fn accumulate(&self, loss: &Tensor) -> Result<()> {
         let parameters: Vec<_> = self.slots.iter().map(|slot| &slot.parameter).collect();
         let gradients = Tensor::f_run_backward(&[loss], &parameters, false, false)?;
-        for (slot, gradient) in self.slots.iter().zip(gradients) {
-            let _ = slot.within(&self.gradient)?.f_add_(&gradient)?;
+        let mut pieces = Vec::new();
+        for (Slot { parameter, .. }, gradient) in self.slots.iter().zip(gradients) {
+            let as_stored = if parameter.is_contiguous() { gradient } else { gradient.f_transpose(0, 1)? };
+            pieces.push(as_stored.f_reshape(-1)?);
+            let gap = parameter.numel().next_multiple_of(ALIGNMENT) - parameter.numel();
+            if gap > 0 {
+                pieces.push(self.padding.f_narrow(0, 0, gap as i64)?);
+            }
         }
+        let _ = self.gradient.shallow_clone().f_add_(&Tensor::f_cat(&pieces, 0)?)?;
         Ok(())
+    }
+
+    /// The parameters and its own state, as flat tensors.
+    pub fn flat(&self) -> [&Tensor; 3] {
+        [&self.values, &self.moments[0], &self.moments[1]]
     }
 
     /// Takes step number `step`, counted from 0, and clears the gradient.

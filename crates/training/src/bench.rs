@@ -1,5 +1,6 @@
 //! Times a model on synthetic-body input that is already in memory.
 
+use crate::gpu::peak_bytes;
 use crate::learner::Learner;
 use crate::loader::Loader;
 use crate::prepare::{labels, prepare};
@@ -19,36 +20,38 @@ pub struct Timings {
     pub draw_per_clip: Duration,
     /// The model's trainable numbers.
     pub parameters: usize,
+    /// On a GPU, the most memory that libtorch has held there.
+    pub device_bytes: Option<u64>,
 }
 
-/// Times inference and training for about two seconds each, and at least five rounds.
+/// Times inference and training for up to two seconds each, and at least five rounds.
 pub fn bench(config: &RunConfig, device: Device) -> Result<Timings> {
     config.validate()?;
     let dataset = Synthetic { subjects: 2, takes: 1, seed: 0 }.dataset()?;
     let (entries, batch) = (dataset.entries(), config.training.batch);
     let clips = prepare(entries, &config.input, &Cache::none(), &|_| {})?;
     let (classes, recipe) = (Entry::labels(entries), &config.input);
-    let loader =
-        Loader { config, clips: &clips, labels: &labels(entries, &classes)?, rank: [0, 1] };
+    let (labels, mut learner) = (labels(entries, &classes)?, Learner::new(config, classes, device)?);
+    let loader = Loader::new(config, &learner.model, &clips, &labels, [0, 1]);
     let chosen: Vec<_> = (0..clips.len()).cycle().take(batch).collect();
     let shards = loader.shards(0, &chosen)?;
     let mut inputs = Vec::new();
     for clip in &clips {
-        let draws = (0..recipe.draws).map(|draw| Ok(recipe.input(&*clip.load()?, draw)?));
-        inputs.push(draws.collect::<Result<Vec<_>>>()?);
+        inputs.push(recipe.inputs(&*clip.load()?)?);
     }
 
-    let mut learner = Learner::new(config, classes, device)?;
     // Reading a result back waits for a GPU to finish.
+    let seconds = if device.is_cuda() { 0.4 } else { 2.0 };
     let infer_per_clip =
-        median(2.0, |round| Ok(learner.model.predict_from(&inputs[round % inputs.len()])?.score))?;
-    let step = median(2.0, |round| {
-        Ok(learner.step(&shards, round, 1e-4, &Alone)?.f_double_value(&[0])?)
+        median(seconds, |round| Ok(learner.model.predict_from(&inputs[round % inputs.len()])?.score))?;
+    let step = median(seconds, |round| {
+        learner.step(&shards, round, 1e-4, &Alone)?;
+        learner.take_tally()
     })?;
     let [train_per_clip, draw_per_clip] =
         [step, median(0.2, |round| loader.shards(round, &chosen))?].map(|time| time / batch as u32);
     let parameters = learner.model.parameters().values().map(|tensor| tensor.numel()).sum();
-    Ok(Timings { infer_per_clip, train_per_clip, draw_per_clip, parameters })
+    Ok(Timings { infer_per_clip, train_per_clip, draw_per_clip, parameters, device_bytes: peak_bytes(device)? })
 }
 
 fn median<T>(seconds: f64, mut round: impl FnMut(usize) -> Result<T>) -> Result<Duration> {

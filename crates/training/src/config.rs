@@ -41,17 +41,24 @@ pub struct TrainingConfig {
     pub label_smoothing: f64,
     /// The share of the last linear layer's inputs that are dropped.
     pub dropout: f64,
+    /// Whether [uneven](crate::are_uneven) classes are weighed, so that each counts as much in all.
+    #[serde(default = "yes")]
+    pub balance: bool,
     /// Of the matrix products in training. Prediction is always in `f32`.
     pub precision: Precision,
     /// Decides the first weights, the order of clips and every draw.
     pub seed: u64,
 }
 
+fn yes() -> bool {
+    true
+}
+
 /// A floating-point format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Precision {
-    /// Full precision.
+    /// Full precision, which on a GPU with tensor cores multiplies in TF32.
     F32,
     /// Mixed precision, which is meant for GPUs.
     Bf16,

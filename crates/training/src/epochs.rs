@@ -1,9 +1,9 @@
 //! The training loop, and the checkpoints that let it stop and go on at any step.
 
 use crate::checkpoint::{Checkpoint, TrainingData};
-use crate::evaluate::score;
+use crate::scoring::score;
 use crate::learner::Learner;
-use crate::loader::Loader;
+use crate::loader::{Loader, ahead};
 use crate::run_folder::RunFolder;
 use crate::{EpochMetrics, Error, Job, Observer, Progress, Result, schedule};
 use datasets::Stored;
@@ -11,11 +11,12 @@ use models::archive::{self, Archive};
 use models::{Model, Provenance};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
-use tch::Tensor;
 use xxhash_rust::xxh3::Xxh3;
 
 /// An epoch that takes longer than this is also saved along the way.
-const SAVE_EVERY: Duration = Duration::from_secs(600);
+const SAVE_EVERY: Duration = Duration::from_mins(10);
+/// On a GPU an epoch can take less time than saving it does.
+const GPU_SAVES_APART: Duration = Duration::from_secs(10);
 
 pub struct Epochs<'a> {
     job: &'a Job<'a>,
@@ -23,8 +24,7 @@ pub struct Epochs<'a> {
     loader: Loader<'a>,
     pub learner: &'a mut Learner,
     state: Checkpoint,
-    /// This process's loss and right answers since the last checkpoint, on the device.
-    unsaved: Option<Tensor>,
+    saved: Instant,
 }
 
 impl<'a> Epochs<'a> {
@@ -60,7 +60,7 @@ impl<'a> Epochs<'a> {
             archive.restore(&learner.tensors()?)?;
             state = saved;
         }
-        Ok(Self { job, folder, loader, learner, state, unsaved: None })
+        Ok(Self { job, folder, loader, learner, state, saved: Instant::now() })
     }
 
     pub fn history(&self) -> &[EpochMetrics] {
@@ -88,8 +88,10 @@ impl<'a> Epochs<'a> {
             };
             self.state.history.push(metrics.clone());
             (self.state.steps, self.state.tally) = (0, [0.0; 2]);
-            self.save()?;
-            self.folder.write_metrics(self.history())?;
+            let hasty = self.job.device.is_cuda() && self.saved.elapsed() < GPU_SAVES_APART;
+            if !hasty || epoch + 1 == config.training.epochs {
+                self.save()?;
+            }
             observer(Progress::Epoch(metrics));
         }
         Ok(())
@@ -97,15 +99,11 @@ impl<'a> Epochs<'a> {
 
     fn run_steps(&mut self, epoch: usize, observer: Observer) -> Result<()> {
         let Job { config, team, stop, .. } = self.job;
-        let (batches, loader, mut saved) = (self.state.data.batches, self.loader, Instant::now());
+        let batches = self.state.data.batches;
         std::thread::scope(|scope| {
-            for shards in loader.epoch(epoch, self.state.steps, scope) {
+            for shards in ahead(self.loader.clone().epoch(epoch, self.state.steps), scope) {
                 let step = epoch * batches + self.state.steps;
-                let tally = self.learner.step(&shards?, step, self.rate(step), *team)?;
-                self.unsaved = Some(match self.unsaved.take() {
-                    Some(unsaved) => unsaved.f_add(&tally)?,
-                    None => tally,
-                });
+                self.learner.step(&shards?, step, self.rate(step), *team)?;
                 self.state.steps += 1;
                 observer(Progress::Stepped {
                     done: step + 1,
@@ -113,11 +111,10 @@ impl<'a> Epochs<'a> {
                 });
 
                 let asked = stop.is_some_and(|stop| stop.load(Ordering::Relaxed));
-                let [stopping, due] = team.any([asked, saved.elapsed() > SAVE_EVERY]);
+                let [stopping, due] = team.any([asked, self.saved.elapsed() > SAVE_EVERY]);
                 if stopping || due {
                     self.settle()?;
                     self.save()?;
-                    saved = Instant::now();
                 }
                 if stopping {
                     team.wait();
@@ -134,11 +131,9 @@ impl<'a> Epochs<'a> {
 
     /// Reads the tally back from the device, and refuses a state that is not worth saving.
     fn settle(&mut self) -> Result<()> {
-        if let Some(unsaved) = self.unsaved.take() {
-            self.job.team.sum_tensor(&unsaved, 1.0)?;
-            let unsaved = Vec::<f32>::try_from(unsaved)?;
-            self.state.tally = [0, 1].map(|index| self.state.tally[index] + unsaved[index]);
-        }
+        let mut unsaved = self.learner.take_tally()?;
+        self.job.team.sum(&mut unsaved);
+        self.state.tally = [0, 1].map(|index| self.state.tally[index] + unsaved[index]);
         // The last step may have broken the weights after its own loss was taken.
         if self.state.tally[0].is_finite() && self.learner.is_finite()? {
             Ok(())
@@ -147,8 +142,10 @@ impl<'a> Epochs<'a> {
         }
     }
 
-    fn save(&self) -> Result<()> {
+    fn save(&mut self) -> Result<()> {
         let path = self.folder.checkpoint();
-        self.folder.if_leader(|| Ok(archive::save(&path, &self.state, &self.learner.tensors()?)?))
+        self.folder.if_leader(|| Ok(archive::save(&path, &self.state, &self.learner.tensors()?)?))?;
+        self.saved = Instant::now();
+        self.folder.write_metrics(self.history())
     }
 }

@@ -1,8 +1,9 @@
 use crate::prepare::{labels, percentiles, prepare};
-use crate::{Alone, Error, Note, Observer, Overlap, Progress, Result, Team};
-use datasets::{Cache, Entry, Split, Stored};
+use crate::scoring::score;
+use crate::{Alone, Error, Note, Observer, Overlap, Progress, Result};
+use datasets::{Cache, Split};
 use models::Model;
-use ndarray::{Array2, aview1};
+use ndarray::Array2;
 use std::path::PathBuf;
 
 /// How many clips a model labelled rightly.
@@ -98,44 +99,3 @@ pub fn evaluate(
     score(model, &split.test, &clips, feature_rows, &Alone, observer)
 }
 
-/// Each process takes its own share of the clips, and all return the whole result.
-pub fn score(
-    model: &Model,
-    entries: &[Entry],
-    clips: &[Stored],
-    feature_rows: usize,
-    team: &dyn Team,
-    observer: Observer,
-) -> Result<Evaluation> {
-    let (classes, total) = (model.classes(), clips.len());
-    let labels = labels(entries, classes)?;
-    let feature_step = total.div_ceil(feature_rows.max(1)).max(1);
-    let mut features = Vec::new();
-    if let Some(first) = clips.first().filter(|_| feature_rows > 0) {
-        let table = |width| Array2::zeros((total.div_ceil(feature_step), width));
-        let sample = model.predict(&*first.load()?)?.features;
-        features.extend(sample.into_iter().map(|(name, row)| (name, table(row.len()))));
-    }
-
-    let mut results = vec![[0.0; 3]; total];
-    for index in (0..total).filter(|&index| team.owns(index)) {
-        let found = model.predict(&*clips[index].load()?)?;
-        let predicted = classes.iter().take_while(|class| *class != found.label).count();
-        results[index] = [predicted as f32, found.score, found.scores[labels[index] as usize]];
-        if index % feature_step == 0 {
-            for ((_, table), (_, row)) in features.iter_mut().zip(&found.features) {
-                table.row_mut(index / feature_step).assign(&aview1(row));
-            }
-        }
-        observer(Progress::Scored { done: index + 1, total });
-    }
-    team.sum(results.as_flattened_mut());
-    features.iter_mut().for_each(|(_, table)| team.sum(table.as_slice_mut().unwrap_or_default()));
-
-    let outcome = |((entry, label), [predicted, score, true_score]): ((&Entry, i64), [f32; 3])| {
-        let clip = entry.source.path().into();
-        Outcome { clip, label: label as usize, predicted: predicted as usize, score, true_score }
-    };
-    let outcomes = entries.iter().zip(labels).zip(results).map(outcome).collect();
-    Ok(Evaluation { classes: classes.into(), outcomes, features, feature_step })
-}

@@ -1,5 +1,5 @@
 use crate::epochs::Epochs;
-use crate::evaluate::score;
+use crate::scoring::score;
 use crate::learner::Learner;
 use crate::loader::Loader;
 use crate::overlap::refuse_duplicates;
@@ -79,7 +79,7 @@ impl Job<'_> {
         // Only now is anything written, so a run that could not start leaves nothing in the way.
         let folder = RunFolder::open(folder, config, self.resume, *team)?;
         let loader =
-            Loader { config, clips: train, labels: &labels, rank: [team.rank(), team.size()] };
+            Loader::new(config, &learner.model, train, &labels[..train.len()], [team.rank(), team.size()]);
         let mut epochs = Epochs::restore(self, &folder, loader, &mut learner)?;
         let [finished] = team.any([folder.model().exists()]);
         let finished = finished.then(|| Model::load(folder.model(), self.device)).transpose()?;

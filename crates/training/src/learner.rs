@@ -1,18 +1,22 @@
 use crate::adamw::AdamW;
+use crate::gpu::Replays;
 use crate::loader::Shard;
 use crate::{Precision, Result, RunConfig, Team, TrainingConfig};
 use models::archive::Tensors;
-use models::{Mode, Model, upload, with_bf16};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use models::{Mode, Model, upload, with_bf16, with_tf32};
 use tch::{Device, Kind, Reduction, Tensor};
 
 /// A model with its optimiser.
 pub struct Learner {
+    /// First, so that it is dropped before the memory that it writes.
+    replays: Replays,
     pub model: Model,
     optimiser: AdamW,
     /// The batch norms' running means and variances.
     statistics: Vec<Tensor>,
+    /// The summed loss and the count of right answers. It stays on the device, since reading it
+    /// makes the host wait.
+    tally: Tensor,
     config: TrainingConfig,
 }
 
@@ -22,7 +26,8 @@ impl Learner {
         let optimiser = AdamW::new(model.parameters(), config.training.weight_decay, device)?;
         let statistics =
             model.tensors().into_values().filter(|tensor| !tensor.requires_grad()).collect();
-        Ok(Self { model, optimiser, statistics, config: config.training.clone() })
+        let (tally, replays) = (Tensor::f_zeros([2], (Kind::Float, device))?, Replays::default());
+        Ok(Self { replays, model, optimiser, statistics, tally, config: config.training.clone() })
     }
 
     /// All that changes in training.
@@ -31,39 +36,29 @@ impl Learner {
     }
 
     pub fn is_finite(&self) -> Result<bool> {
-        let sums =
-            self.tensors()?.into_values().map(|tensor| tensor.f_detach()?.f_sum(Kind::Float));
-        let sums = Tensor::f_stack(&sums.collect::<std::result::Result<Vec<_>, _>>()?, 0)?;
-        Ok(sums.f_sum(Kind::Double)?.f_double_value(&[])?.is_finite())
+        let mut sum = Tensor::f_cat(&self.statistics, 0)?.f_sum(Kind::Float)?;
+        for flat in self.optimiser.flat() {
+            sum = sum.f_add(&flat.f_sum(Kind::Float)?)?;
+        }
+        Ok(sum.f_double_value(&[])?.is_finite())
     }
 
-    /// Learns from this process's shards of one batch. Returns their summed loss and their count
-    /// of right answers, on the device: reading those back would make the host wait for it.
-    pub fn step(
-        &mut self,
-        shards: &[Shard],
-        step: usize,
-        rate: f64,
-        team: &dyn Team,
-    ) -> Result<Tensor> {
-        let mut tally = Tensor::f_zeros([2], (Kind::Float, self.model.device()))?;
-        for shard in shards {
-            let scores = match self.config.precision {
-                Precision::F32 => self.scores(shard)?,
-                Precision::Bf16 => with_bf16(|| self.scores(shard))?.f_to_kind(Kind::Float)?,
-            };
-            let labels = upload(Tensor::f_from_slice(&shard.labels)?, scores.device())?;
-            let smoothing = self.config.label_smoothing;
-            let loss = scores.f_cross_entropy_loss::<Tensor>(
-                &labels,
-                None,
-                Reduction::Sum,
-                -100,
-                smoothing,
-            )?;
-            self.optimiser.accumulate(&loss.f_div_scalar(shard.batch as f64)?)?;
-            let right = scores.f_argmax(1, false)?.f_eq_tensor(&labels)?.f_sum(Kind::Float)?;
-            let _ = tally.f_add_(&Tensor::f_stack(&[loss.f_detach()?, right], 0)?)?;
+    /// This process's summed loss and count of right answers since the last call.
+    pub fn take_tally(&mut self) -> Result<Vec<f32>> {
+        let tally = Vec::try_from(&self.tally)?;
+        let _ = self.tally.f_zero_()?;
+        Ok(tally)
+    }
+
+    /// Learns from this process's shards of one batch.
+    pub fn step(&mut self, shards: &[Shard], step: usize, rate: f64, team: &dyn Team) -> Result<()> {
+        let Self { replays, model, optimiser, tally, config, .. } = self;
+        for Shard { inputs, labels, shares, dropout } in shards {
+            let staged = [inputs, labels, shares].into_iter().chain(dropout);
+            let shard = staged.map(|tensor| upload(tensor, model.device()));
+            replays.run(shard.collect::<models::Result<_>>()?, |shard| {
+                with_tf32(|| pass(model, optimiser, config, shard, tally))
+            })?;
         }
         team.sum_tensor(&self.optimiser.gradient, 1.0)?;
         self.optimiser.step(step, rate)?;
@@ -79,21 +74,87 @@ impl Learner {
                 statistic.f_copy_(&mean)?;
             }
         }
-        Ok(tally)
+        Ok(())
+    }
+}
+
+/// Adds a shard's gradient to the optimiser's, and its results to the `tally`.
+fn pass(
+    model: &Model,
+    optimiser: &AdamW,
+    config: &TrainingConfig,
+    shard: &[Tensor],
+    tally: &Tensor,
+) -> Result<()> {
+    let [inputs, labels, shares, dropout @ ..] = shard else { unreachable!("a shard has these") };
+    let scores = || {
+        model.classify(&model.features_of(inputs, Mode::Train)?, Mode::Train, |hidden| {
+            Ok(dropout.iter().try_fold(hidden, |hidden, mask| hidden.f_mul(mask))?)
+        })
+    };
+    let scores = match config.precision {
+        Precision::F32 => scores()?,
+        Precision::Bf16 => with_bf16(scores)?.f_to_kind(Kind::Float)?,
+    };
+    let smoothing = config.label_smoothing;
+    let losses =
+        scores.f_cross_entropy_loss::<Tensor>(labels, None, Reduction::None, -100, smoothing)?;
+    optimiser.accumulate(&losses.f_mul(shares)?.f_sum(Kind::Float)?)?;
+    let right = scores.f_argmax(1, false)?.f_eq_tensor(labels)?.f_to_kind(Kind::Float)?;
+    let results = Tensor::f_stack(&[losses.f_detach()?, right], 0)?;
+    let _ = tally.shallow_clone().f_add_(&results.f_sum_dim_intlist(1, false, None)?)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Alone;
+    use crate::loader::Loader;
+    use crate::prepare::{labels, prepare};
+    use datasets::{Cache, Entry, Synthetic};
+
+    /// The loss of each of some batches of two sizes, with weights that hardly change, and then
+    /// the running mean of the gradient.
+    fn learn(preset: &str, settings: &[&str], device: Device) -> (Vec<f32>, Tensor) {
+        let mut config = RunConfig::preset(preset).unwrap();
+        settings.iter().for_each(|setting| config.set(setting).unwrap());
+        let dataset = Synthetic { subjects: 2, takes: 1, seed: 0 }.dataset().unwrap();
+        let (entries, classes) = (dataset.entries(), Entry::labels(dataset.entries()));
+        let clips = prepare(entries, &config.input, &Cache::none(), &|_| {}).unwrap();
+        let labels = labels(entries, &classes).unwrap();
+        let mut learner = Learner::new(&config, classes, device).unwrap();
+        let loader = Loader::new(&config, &learner.model, &clips, &labels, [0, 1]);
+        let step = |(step, size): (usize, usize)| {
+            let shards = loader.shards(step, &(step..step + size).collect::<Vec<_>>()).unwrap();
+            learner.step(&shards, step, 1e-9, &Alone).unwrap();
+            learner.take_tally().unwrap()[0]
+        };
+        let losses = [8, 8, 8, 10, 8, 10, 8, 10].into_iter().enumerate().map(step).collect();
+        (losses, learner.optimiser.flat()[1].to(Device::Cpu))
     }
 
-    fn scores(&self, shard: &Shard) -> models::Result<Tensor> {
-        let features = self.model.features(&shard.inputs, Mode::Train)?;
-        self.model.classify(&features, Mode::Train, |hidden| {
-            let kept = 1.0 - self.config.dropout;
-            if kept == 1.0 {
-                return Ok(hidden);
-            }
-            // Not torch's generator, whose state cannot be saved.
-            let mut rng = ChaCha8Rng::seed_from_u64(shard.seed);
-            let factor = |_| if rng.random_bool(kept) { kept.recip() as f32 } else { 0.0 };
-            let mask = Tensor::f_from_slice(&(0..hidden.numel()).map(factor).collect::<Vec<_>>())?;
-            Ok(hidden.f_mul(&upload(mask.f_view(&hidden.size()[..])?, hidden.device())?)?)
-        })
+    fn difference(found: &Tensor, expected: &Tensor) -> f64 {
+        ((found - expected).norm() / expected.norm()).double_value(&[])
+    }
+
+    #[test]
+    fn bf16_gives_nearly_the_same_gradient_but_not_quite() {
+        let [exact, mixed] = ["f32", "bf16"].map(|precision| {
+            learn("pointmap-lite", &[&format!("training.precision={precision}")], Device::Cpu).1
+        });
+        let difference = difference(&mixed, &exact);
+        assert!((1e-3..0.3).contains(&difference), "{difference}");
+    }
+
+    #[test]
+    #[ignore = "needs a GPU"]
+    fn gpu_steps_are_those_of_the_cpu() {
+        for preset in ["pointmap-lite", "pointmapnet-small", "sfcnet-small", "3dv-small"] {
+            let [cpu, gpu] = [Device::Cpu, Device::Cuda(0)].map(|device| learn(preset, &[], device));
+            let losses = difference(&Tensor::from_slice(&gpu.0), &Tensor::from_slice(&cpu.0));
+            let gradients = difference(&gpu.1, &cpu.1);
+            assert!(losses < 2e-3 && gradients < 0.25, "{preset}: {losses}, {gradients}");
+        }
     }
 }

@@ -17,6 +17,7 @@
 //! ```
 
 mod adamw;
+mod balance;
 mod bench;
 mod checkpoint;
 #[cfg(feature = "mpi")]
@@ -26,6 +27,7 @@ mod epochs;
 mod error;
 mod evaluate;
 mod export;
+mod gpu;
 mod job;
 mod learner;
 mod loader;
@@ -38,14 +40,17 @@ mod progress;
 mod report;
 mod run_folder;
 mod schedule;
+mod scoring;
 mod team;
 
+pub use balance::are_uneven;
 pub use bench::{Timings, bench};
 #[cfg(feature = "mpi")]
 pub use cluster::Cluster;
 pub use config::{Precision, RunConfig, TrainingConfig};
 pub use error::{Error, Result};
 pub use evaluate::{Evaluation, Outcome, Score, evaluate};
+pub use gpu::take_own_stream;
 pub use job::Job;
 pub use models::Device;
 pub use note::Note;

@@ -1,8 +1,8 @@
 //! From stored clips to batches of inputs.
 
-use crate::{Result, RunConfig, schedule};
+use crate::{Result, RunConfig, balance, schedule};
 use datasets::Stored;
-use ndarray::Array3;
+use models::{Device, Model, stage};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -10,32 +10,60 @@ use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::mpsc::sync_channel;
 use std::thread::Scope;
+use tch::Tensor;
 
 /// Batches that are ready and waiting.
 const AHEAD: usize = 2;
 
-/// The clips that go through the network together.
+/// The clips that go through the network together, staged for its device.
 pub struct Shard {
-    pub inputs: Vec<Array3<f32>>,
-    pub labels: Vec<i64>,
-    /// The clips in all shards of its batch.
-    pub batch: usize,
-    /// For dropout.
-    pub seed: u64,
+    pub inputs: Tensor,
+    pub labels: Tensor,
+    /// What each clip's loss counts for in that of its whole batch.
+    pub shares: Tensor,
+    /// A factor for each input of the last linear layer.
+    pub dropout: Option<Tensor>,
+}
+
+/// Makes each item on another thread, while the caller works on those before.
+pub fn ahead<'a, T: Send + 'a>(
+    mut items: impl Iterator<Item = T> + Send + 'a,
+    scope: &'a Scope<'a, '_>,
+) -> impl Iterator<Item = T> {
+    let (sender, receiver) = sync_channel(AHEAD);
+    // Sending fails once the caller has stopped.
+    scope.spawn(move || drop(items.try_for_each(|item| sender.send(item))));
+    receiver.into_iter()
 }
 
 /// Every draw depends only on the seed, the epoch and the clip. So there is no random state to
 /// save, and neither threads nor the number of processes can change one.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Loader<'a> {
     pub config: &'a RunConfig,
     pub clips: &'a [Stored],
     pub labels: &'a [i64],
     /// This process's number, and how many there are.
-    pub rank: [usize; 2],
+    rank: [usize; 2],
+    /// Of a clip of each class.
+    weights: Vec<f32>,
+    classifier_width: usize,
+    device: Device,
 }
 
 impl<'a> Loader<'a> {
+    pub fn new(
+        config: &'a RunConfig,
+        model: &Model,
+        clips: &'a [Stored],
+        labels: &'a [i64],
+        rank: [usize; 2],
+    ) -> Self {
+        let weights = balance::weights(labels, model.classes().len(), config.training.balance);
+        let (classifier_width, device) = (model.classifier_width(), model.device());
+        Self { config, clips, labels, rank, weights, classifier_width, device }
+    }
+
     pub fn shards_a_batch(&self) -> usize {
         self.rank[1] * self.config.training.accumulate
     }
@@ -44,23 +72,11 @@ impl<'a> Loader<'a> {
         schedule::batches(self.clips.len(), self.config.training.batch, self.shards_a_batch())
     }
 
-    /// This process's shards of each batch of an epoch, from batch `first`. They are read and
-    /// drawn on other threads, while the caller works on those before.
-    pub fn epoch(
-        self,
-        epoch: usize,
-        first: usize,
-        scope: &'a Scope<'a, '_>,
-    ) -> impl Iterator<Item = Result<Vec<Shard>>> {
-        let (sender, receiver) = sync_channel(AHEAD);
-        scope.spawn(move || {
-            let mut order: Vec<_> = (0..self.clips.len()).collect();
-            order.shuffle(&mut self.stream(epoch, u32::MAX));
-            let mut batches = self.batches().into_iter().skip(first);
-            // Sending fails once the caller has stopped.
-            let _ = batches.try_for_each(|batch| sender.send(self.shards(epoch, &order[batch])));
-        });
-        receiver.into_iter()
+    /// This process's shards of each batch of an epoch, from batch `first`.
+    pub fn epoch(self, epoch: usize, first: usize) -> impl Iterator<Item = Result<Vec<Shard>>> {
+        let mut order: Vec<_> = (0..self.clips.len()).collect();
+        order.shuffle(&mut self.stream(epoch, u32::MAX));
+        self.batches().into_iter().skip(first).map(move |batch| self.shards(epoch, &order[batch]))
     }
 
     pub fn shards(&self, epoch: usize, batch: &[usize]) -> Result<Vec<Shard>> {
@@ -71,11 +87,15 @@ impl<'a> Loader<'a> {
         };
         let shard = |part: Range<usize>| {
             let clips = &batch[part];
+            let inputs: Vec<_> = clips.par_iter().map(draw).collect::<Result<_>>()?;
+            let labels: Vec<_> = clips.iter().map(|&clip| self.labels[clip]).collect();
+            let share = |&label: &i64| self.weights[label as usize] / batch.len() as f32;
+            let shares: Vec<_> = labels.iter().map(share).collect();
             Ok(Shard {
-                inputs: clips.par_iter().map(draw).collect::<Result<_>>()?,
-                labels: clips.iter().map(|&clip| self.labels[clip]).collect(),
-                batch: batch.len(),
-                seed: self.stream(epoch, 1 << 31 | clips[0] as u32).random(),
+                inputs: self.config.model().batch(&inputs, self.device)?,
+                labels: stage(Tensor::f_from_slice(&labels)?, self.device)?,
+                shares: stage(Tensor::f_from_slice(&shares)?, self.device)?,
+                dropout: (training.dropout > 0.0).then(|| self.dropout(epoch, clips)).transpose()?,
             })
         };
         let parts = schedule::even_parts(batch.len(), self.shards_a_batch());
@@ -84,6 +104,15 @@ impl<'a> Loader<'a> {
             .take(training.accumulate)
             .map(shard)
             .collect()
+    }
+
+    /// Not from torch's generator, whose state cannot be saved.
+    fn dropout(&self, epoch: usize, clips: &[usize]) -> Result<Tensor> {
+        let seed = self.stream(epoch, 1 << 31 | clips[0] as u32).random();
+        let (mut rng, kept) = (ChaCha8Rng::seed_from_u64(seed), 1.0 - self.config.training.dropout);
+        let factor = |_| if rng.random_bool(kept) { kept.recip() as f32 } else { 0.0 };
+        let mask: Vec<_> = (0..clips.len() * self.classifier_width).map(factor).collect();
+        Ok(stage(Tensor::f_from_slice(&mask)?.f_view([clips.len() as i64, -1])?, self.device)?)
     }
 
     fn stream(&self, epoch: usize, number: u32) -> ChaCha8Rng {

@@ -63,6 +63,7 @@ const ONE_CYCLE: TrainingConfig = TrainingConfig {
     weight_decay: 0.05,
     label_smoothing: 0.1,
     dropout: 0.0,
+    balance: true,
     precision: Precision::F32,
     seed: 0,
 };
@@ -79,4 +80,5 @@ const AUGMENTATION: Augmentation = Augmentation {
     reach: 0.0,
     jitter: 0.0,
     strays: 0.0,
+    dropout: 0.0,
 };

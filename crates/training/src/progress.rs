@@ -12,7 +12,7 @@ pub enum Progress {
     Prepared { done: usize, total: usize },
     /// Optimiser steps of the whole run.
     Stepped { done: usize, total: usize },
-    /// An epoch is finished and its checkpoint is on disk.
+    /// An epoch is finished. Its checkpoint is on disk, unless a GPU has only just saved one.
     Epoch(EpochMetrics),
     /// Test clips that have been scored.
     Scored { done: usize, total: usize },

@@ -14,9 +14,6 @@ pub struct Occupancy {
     frames: Vec<Range<usize>>,
 }
 
-/// Slots in the table of cells that a frame has lately been seen in.
-const RECENT: usize = 4096;
-
 impl Occupancy {
     /// Of cubes of edge `size`, from the minimum corner of all the frames.
     ///
@@ -35,24 +32,26 @@ impl Occupancy {
 
     /// Voxelises each frame.
     pub fn of(grid: Grid, frames: impl IntoIterator<Item: AsRef<[Point]>>) -> Result<Self> {
-        let (mut numbering, mut occupied, mut spans) = (Numbering::default(), vec![], vec![]);
-        let mut last_seen = Vec::new();
-        for (number, frame) in (1u32..).zip(frames) {
-            let (start, keys) = (occupied.len(), sift(grid, frame.as_ref())?);
-            let mut end = start;
-            occupied.resize(start + keys.len(), 0);
-            last_seen.resize(last_seen.len().max(numbering.cells.len() + keys.len()), 0);
-            for key in keys {
-                let voxel = numbering.number(key);
-                occupied[end] = voxel;
-                end += usize::from(
-                    std::mem::replace(&mut last_seen[voxel as usize], number) != number,
-                );
-            }
-            occupied.truncate(end);
-            spans.push(start..end);
+        let mut filling = Filling::new(grid);
+        for frame in frames {
+            grid.for_each_block(frame.as_ref(), |keys| filling.add(keys))?;
+            filling.end_frame();
         }
-        Ok(Self { grid, numbering, occupied, frames: spans })
+        Ok(filling.occupancy)
+    }
+
+    /// The same for frames whose points are packed or yet to be moved: each is its items, and a
+    /// function that gives an item's point. That is quicker than making the points first.
+    pub fn of_placed<'a, T: Copy + 'a>(
+        grid: Grid,
+        frames: impl IntoIterator<Item = (&'a [T], impl Fn(T) -> Point)>,
+    ) -> Result<Self> {
+        let mut filling = Filling::new(grid);
+        for (items, place) in frames {
+            grid.for_each_placed_block(items, place, |keys| filling.add(keys))?;
+            filling.end_frame();
+        }
+        Ok(filling.occupancy)
     }
 
     fn followed_by(mut self, later: Self) -> Self {
@@ -103,15 +102,33 @@ impl Occupancy {
         let frames = self.frames.len() as u32;
         let never = Interval { start: frames, end: 0, occupied: 0, frames };
         let mut intervals = vec![never; self.cells().len()];
-        for (frame, voxels) in (0..).zip(self.frames()) {
-            for &voxel in voxels {
+        let mut start = 0;
+        for repeats in self.frames.chunk_by(|a, b| a == b) {
+            let count = repeats.len() as u32;
+            for &voxel in &self.occupied[repeats[0].clone()] {
                 let interval = &mut intervals[voxel as usize];
-                interval.start = interval.start.min(frame);
-                interval.end = frame + 1;
-                interval.occupied += 1;
+                interval.start = interval.start.min(start);
+                interval.end = start + count;
+                interval.occupied += count;
             }
+            start += count;
         }
         intervals
+    }
+
+    /// How still each of [`cells`](Self::cells) is, given its `intervals`: the share of the frames
+    /// that occupy it or, if that is more, a neighbour that most frames do. So the flickering
+    /// shell of a body that stands counts as still.
+    pub fn stillness(&self, intervals: &[Interval]) -> Vec<f32> {
+        let mut stillness: Vec<_> = intervals.iter().map(Interval::share).collect();
+        stillness.resize(self.cells().len(), 0.0);
+        let shares = intervals.iter().map(Interval::share).take(stillness.len());
+        for (voxel, share) in shares.enumerate().filter(|(_, share)| *share > 0.5) {
+            for neighbour in self.numbering.around(voxel) {
+                stillness[neighbour as usize] = stillness[neighbour as usize].max(share);
+            }
+        }
+        stillness
     }
 
     /// Rank pooling over a window of n frames: for each of [`cells`](Self::cells), the sum of
@@ -126,19 +143,38 @@ impl Occupancy {
     }
 }
 
-/// A frame's cells in order. Most points repeat one, and nearly all of those are dropped here
-/// without a branch.
-fn sift(grid: Grid, frame: &[Point]) -> Result<Vec<u64>> {
-    let (mut sifted, mut recent) =
-        (Vec::with_capacity(frame.len().min(RECENT)), [u64::MAX; RECENT]);
-    grid.for_each_block(frame, |keys| {
+/// An occupancy whose last frame is still being added.
+struct Filling {
+    occupancy: Occupancy,
+    /// For each voxel, how many frames had begun when it was last occupied.
+    last_seen: Vec<u32>,
+}
+
+impl Filling {
+    fn new(grid: Grid) -> Self {
+        let (numbering, occupied, frames) = (Numbering::new(), Vec::new(), Vec::new());
+        Self { occupancy: Occupancy { grid, numbering, occupied, frames }, last_seen: Vec::new() }
+    }
+
+    /// Most points repeat a voxel of their frame, and those are dropped without a branch.
+    #[inline]
+    fn add(&mut self, keys: &[u64]) {
+        let Occupancy { numbering, occupied, frames, .. } = &mut self.occupancy;
+        if self.last_seen.len() < numbering.cells.len() + BLOCK {
+            self.last_seen.resize(2 * numbering.cells.len() + BLOCK, 0);
+        }
+        let (last_seen, frame) = (&mut self.last_seen[..], frames.len() as u32 + 1);
         let (mut fresh, mut count) = ([0; BLOCK], 0);
         for &key in keys {
-            let slot = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT.ilog2());
-            fresh[count % BLOCK] = key;
-            count += usize::from(std::mem::replace(&mut recent[slot as usize], key) != key);
+            let voxel = numbering.number(key);
+            fresh[count % BLOCK] = voxel;
+            count += usize::from(std::mem::replace(&mut last_seen[voxel as usize], frame) != frame);
         }
-        sifted.extend_from_slice(&fresh[..count]);
-    })?;
-    Ok(sifted)
+        occupied.extend_from_slice(&fresh[..count]);
+    }
+
+    fn end_frame(&mut self) {
+        let Occupancy { occupied, frames, .. } = &mut self.occupancy;
+        frames.push(frames.last().map_or(0, |last| last.end)..occupied.len());
+    }
 }

@@ -7,7 +7,7 @@ mod voxels;
 
 pub use frames::FrameForm;
 pub use ranks::RankForm;
-pub use streams::{Fine, StreamForm};
+pub use streams::{Fine, Frequency, StreamForm};
 pub use voxels::Voxels;
 
 use crate::take::Take;

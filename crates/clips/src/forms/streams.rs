@@ -3,7 +3,7 @@ use crate::Result;
 use crate::error::check_setting;
 use crate::take::Take;
 use serde::{Deserialize, Serialize};
-use voxel::Interval;
+use voxel::{Interval, Occupancy};
 
 /// SFCNet's two clouds of voxels: the key parts, then all.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -15,6 +15,9 @@ pub struct StreamForm {
     pub fine: Fine,
     /// Adds each voxel's interval-frequency descriptor, as three channels.
     pub descriptor: bool,
+    /// What the descriptor's frequency is a share of.
+    #[serde(default)]
+    pub frequency: Frequency,
     /// The grid.
     pub voxels: Voxels,
 }
@@ -27,6 +30,21 @@ pub enum Fine {
     Persistent,
     /// The others.
     Transient,
+    /// Those of equation 5 that are not always occupied, as the paper's section 3.3 puts it.
+    Recurrent,
+    /// Those that are transient and touch no voxel of the standing body.
+    Moving,
+}
+
+/// What the frames that occupy a voxel are counted against.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Frequency {
+    /// Those from its start to its end, as in the paper's section 3.4.
+    #[default]
+    Interval,
+    /// All, so that it rises with the count, as in section 4.3.
+    Clip,
 }
 
 impl StreamForm {
@@ -40,27 +58,48 @@ impl StreamForm {
     }
 
     pub(super) fn write(&self, take: &mut Take, values: &mut Vec<f32>) -> Result<()> {
-        let occupancy = self.voxels.occupancy(take, take.recipe.frames)?;
-        let intervals = occupancy.intervals();
-        let features =
-            |voxel: usize| intervals[voxel].descriptor().into_iter().take(self.channels() - 3);
-        self.voxels.write_cloud(
-            take,
-            &occupancy,
-            |v| self.is_fine(&intervals[v]),
-            features,
-            values,
-        );
-        self.voxels.write_cloud(take, &occupancy, |_| true, features, values);
+        let Described { occupancy, intervals, stillness } = &self.describe(take)?;
+        let features = |voxel: usize| {
+            let [start, end, frequency] = intervals[voxel].descriptor();
+            let frequency = match self.frequency {
+                Frequency::Interval => frequency,
+                Frequency::Clip => intervals[voxel].share(),
+            };
+            [start, end, frequency].into_iter().take(self.channels() - 3)
+        };
+        let is_fine = |voxel| self.is_fine(intervals, stillness, voxel);
+        self.voxels.write_cloud(take, occupancy, stillness, is_fine, features, values);
+        self.voxels.write_cloud(take, occupancy, stillness, |_| true, features, values);
         Ok(())
     }
 
     pub(crate) fn lacks_key_voxels(&self, take: &mut Take) -> Result<bool> {
-        let intervals = self.voxels.occupancy(take, take.recipe.frames)?.intervals();
-        Ok(!intervals.iter().any(|interval| self.is_fine(interval)))
+        let Described { intervals, stillness, .. } = &self.describe(take)?;
+        Ok(!(0..intervals.len()).any(|voxel| self.is_fine(intervals, stillness, voxel)))
     }
 
-    fn is_fine(&self, interval: &Interval) -> bool {
-        interval.is_key(self.threshold) == (self.fine == Fine::Persistent)
+    fn describe(&self, take: &mut Take) -> Result<Described> {
+        let occupancy = self.voxels.occupancy(take, take.recipe.frames)?;
+        let intervals = occupancy.intervals();
+        let needed = self.voxels.focus > 0.0 || self.fine == Fine::Moving;
+        let stillness = if needed { occupancy.stillness(&intervals) } else { Vec::new() };
+        Ok(Described { occupancy, intervals, stillness })
     }
+
+    fn is_fine(&self, intervals: &[Interval], stillness: &[f32], voxel: usize) -> bool {
+        let interval = intervals[voxel];
+        match self.fine {
+            Fine::Persistent => interval.is_key(self.threshold),
+            Fine::Transient => !interval.is_key(self.threshold),
+            Fine::Recurrent => interval.is_key(self.threshold) && interval.occupied < interval.frames,
+            Fine::Moving => stillness[voxel] < self.threshold,
+        }
+    }
+}
+
+struct Described {
+    occupancy: Occupancy,
+    intervals: Vec<Interval>,
+    /// Empty unless the form needs it.
+    stillness: Vec<f32>,
 }

@@ -1,7 +1,7 @@
 use crate::error::check_setting;
 use crate::packed::PackedFrame;
 use crate::take::Take;
-use crate::{Point, Result, Storage};
+use crate::{Result, Storage};
 use serde::{Deserialize, Serialize};
 use voxel::{Grid, Occupancy};
 
@@ -13,10 +13,14 @@ pub struct Voxels {
     pub size: f32,
     /// Whether training turns and scales the points before they are voxelised, or the voxels after.
     pub augment_first: bool,
+    /// A voxel of stillness s is 1 + `focus` (1 − s)² times as likely to be drawn as a still one.
+    #[serde(default)]
+    pub focus: f32,
 }
 
 impl Voxels {
     pub(super) fn validate(&self) -> Result<()> {
+        check_setting("voxels.focus", self.focus, 0.0..=1000.0)?;
         check_setting("voxels.size", self.size, 0.002..=1.0)
     }
 
@@ -27,27 +31,23 @@ impl Voxels {
     }
 
     /// The occupancy of one frame from each of `segments`, in the input's units.
-    pub(super) fn occupancy(&self, take: &mut Take, segments: usize) -> Result<Occupancy> {
+    pub(super) fn occupancy<'a>(&self, take: &mut Take<'a>, segments: usize) -> Result<Occupancy> {
         let grid = Grid::new(take.normalise(take.clip.corner), self.size / take.unit)?;
         let frames = take.frames(segments);
         let runs = || frames.chunk_by(|a, b| std::ptr::eq(*a, *b));
-        let cloud = |frame: &PackedFrame| -> Vec<Point> {
-            match self.augment_first {
-                true => (0..frame.len()).map(|index| take.point(frame, index)).collect(),
-                false => (0..frame.len()).map(|index| take.normalise(frame.point(index))).collect(),
-            }
-        };
-        let mut occupancy = Occupancy::of(grid, runs().map(|run| run[0]).map(cloud))?;
+        let placed = |run: &[&'a PackedFrame]| (&run[0].codes[..], take.placement(run[0], self.augment_first));
+        let mut occupancy = Occupancy::of_placed(grid, runs().map(placed))?;
         occupancy.repeat_frames(runs().map(<[_]>::len));
         Ok(occupancy)
     }
 
     /// Writes a cloud of random voxels among `wanted`, or among all if that is none. Each is its
-    /// position, then its `features`.
+    /// position, then its `features`. With no `stillness`, all are still.
     pub(super) fn write_cloud<Features: IntoIterator<Item = f32>>(
         &self,
         take: &mut Take,
         occupancy: &Occupancy,
+        stillness: &[f32],
         wanted: impl Fn(usize) -> bool,
         features: impl Fn(usize) -> Features,
         values: &mut Vec<f32>,
@@ -57,9 +57,14 @@ impl Voxels {
         if voxels.is_empty() {
             voxels.extend(all);
         }
-        for voxel in take.picks(voxels.len()).map(|pick| voxels[pick]) {
+        let stillness = |voxel: usize| stillness.get(voxel).copied().unwrap_or(1.0);
+        for pick in take.picks(voxels.len(), self.focus, |pick| stillness(voxels[pick])) {
+            let voxel = voxels[pick];
             let centre = occupancy.grid().centre(occupancy.cells()[voxel]);
-            values.extend(if self.augment_first { centre } else { take.deform(centre, 1.0) });
+            values.extend(match self.augment_first {
+                true => take.disturb(centre, stillness(voxel)),
+                false => take.deform(centre, stillness(voxel)),
+            });
             values.extend(features(voxel));
         }
     }

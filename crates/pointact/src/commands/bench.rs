@@ -30,6 +30,7 @@ impl Bench {
                 "draw_ms_per_clip": draw,
                 "batch": batch,
                 "parameters": parameters,
+                "device_mb": timings.device_bytes.map(|bytes| bytes >> 20),
                 "config": config,
             }),
         )

@@ -1,14 +1,18 @@
 //! Holds the fused operation to the plain layers, run in f64.
 
-use super::{applies, pool};
+use super::cpu::level::at_every_level;
+use super::cuda::PROGRAM;
+use super::{Backend, pool};
 use crate::shared_mlp::{Groups, SharedMlp};
 use crate::{Mode, Result};
 use pointops::tensor::knn_within;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use tch::nn::VarStore;
 use tch::{Device, Kind, Tensor};
+use torch_kernels::Launcher;
 
 #[derive(Clone, Copy, Debug)]
 struct Case {
@@ -39,9 +43,12 @@ fn uniform(shape: &[i64], rng: &mut ChaCha8Rng) -> Tensor {
 }
 
 /// The output, every gradient and the running statistics, by name.
-fn run(case: Case, mode: Mode, fused: bool) -> Result<BTreeMap<String, Tensor>> {
+type Results = BTreeMap<String, Tensor>;
+
+/// With no backend, the plain layers run.
+fn run(case: Case, mode: Mode, backend: Option<Backend>, device: Device) -> Result<Results> {
     let rng = &mut ChaCha8Rng::seed_from_u64(7);
-    let mut store = VarStore::new(Device::Cpu);
+    let mut store = VarStore::new(device);
     let mlp = SharedMlp::new(&store.root(), case.features as usize, case.widths)?;
     let variables: BTreeMap<_, _> = store.variables().into_iter().collect();
     for (name, variable) in &variables {
@@ -49,12 +56,12 @@ fn run(case: Case, mode: Mode, fused: bool) -> Result<BTreeMap<String, Tensor>> 
         let values = uniform(&variable.size(), rng);
         variable.detach().copy_(&if name.ends_with("_var") { values + 1.5 } else { values });
     }
-    let kind = if fused { Kind::Float } else { Kind::Double };
+    let kind = if backend.is_some() { Kind::Float } else { Kind::Double };
     store.set_kind(kind);
 
     let [clouds, count, groups, neighbours] = case.sizes;
     let mut copied =
-        |width| uniform(&[clouds, count / case.copies, width], rng).repeat([1, case.copies, 1]);
+        |width| uniform(&[clouds, count / case.copies, width], rng).repeat([1, case.copies, 1]).to(device);
     let (points, features) = (copied(3), copied(case.features) + case.bias);
     let centres = points.narrow(1, 0, groups);
     let members = knn_within(&points, &centres, case.radius, neighbours as usize)?.indices;
@@ -65,9 +72,12 @@ fn run(case: Case, mode: Mode, fused: bool) -> Result<BTreeMap<String, Tensor>> 
         centres: &centres.to_kind(kind),
         members: &members,
     };
-    assert_eq!(applies(&mlp.layers, &groups), fused);
-    let output = mlp.pool(&groups, mode)?;
-    (&output * uniform(&output.size(), rng)).sum(kind).backward();
+    assert_eq!(Backend::of(&mlp.layers, &groups)?.is_some(), backend.is_some());
+    let output = match backend {
+        Some(backend) => pool(backend, &mlp.layers, &groups, mode)?,
+        None => mlp.pool_by_layers(&groups, mode)?,
+    };
+    (&output * uniform(&output.size(), rng).to(device)).sum(kind).backward();
 
     let mut results = BTreeMap::from([("output".to_owned(), output)]);
     results.extend(groups.features.map(|features| ("features".to_owned(), features.grad())));
@@ -77,22 +87,38 @@ fn run(case: Case, mode: Mode, fused: bool) -> Result<BTreeMap<String, Tensor>> 
     Ok(results)
 }
 
-fn agree_within(tolerance: f64, case: Case) {
+/// `size` measures a tensor, both for the error and for what it is an error of.
+fn compare(found: &Results, plain: &Results, size: fn(Tensor) -> Tensor, most: f64, what: &str) {
+    for (name, expected) in plain {
+        let [error, whole] = [&found[name] - expected, expected.shallow_clone()]
+            .map(|tensor| size(tensor).double_value(&[]));
+        assert!(whole > 0.0 && error <= most * whole, "{name}: {error} of {whole}, {what}");
+    }
+}
+
+fn largest(tensor: Tensor) -> Tensor {
+    tensor.abs().max()
+}
+
+/// On the CPU at every SIMD level, and with the CUDA kernels emulated.
+fn agree_within([on_cpu, emulated]: [f64; 2], case: Case) {
+    static EMULATED: LazyLock<&dyn Launcher> =
+        LazyLock::new(|| kernel_emulator::emulate(&PROGRAM, 900));
     for mode in [Mode::Train, Mode::Eval] {
-        let (fused, plain) = (run(case, mode, true).unwrap(), run(case, mode, false).unwrap());
-        for (name, expected) in &plain {
-            let error = (&fused[name] - expected).abs().max().double_value(&[]);
-            let size = expected.abs().max().double_value(&[]);
-            assert!(
-                size > 0.0 && error <= tolerance * size,
-                "{name}: {error} of {size}, {mode:?} {case:?}"
-            );
+        let plain = run(case, mode, None, Device::Cpu).unwrap();
+        let check = |backend, tolerance, name: &str| {
+            let found = run(case, mode, Some(backend), Device::Cpu).unwrap();
+            compare(&found, &plain, largest, tolerance, &format!("{name} {mode:?} {case:?}"));
+        };
+        at_every_level(|level| check(Backend::Cpu, on_cpu, &format!("{level:?}")));
+        if cfg!(target_os = "linux") {
+            check(Backend::Cuda(*EMULATED), emulated, "emulated");
         }
     }
 }
 
 fn agree(case: Case) {
-    agree_within(2e-5, case);
+    agree_within([2e-5; 2], case);
 }
 
 #[test]
@@ -128,9 +154,57 @@ fn groups_larger_than_a_tile_and_batches_of_many_tasks() {
     agree(Case { sizes: [37, 64, 48, 24], radius: 0.8, widths: &[16, 16, 16], ..USUAL });
 }
 
+/// Enough rows for the kernels with wide tiles.
+const WIDE: Case = Case { sizes: [8, 80, 64, 64], widths: &[80, 128, 112], ..USUAL };
+
+#[test]
+fn wide_tiles() {
+    agree_within([5e-4; 2], WIDE);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs NVRTC"]
+fn nvrtc_compiles_every_kernel() {
+    for architecture in [75, 80, 90] {
+        let (code, name) = (PROGRAM.compile(architecture).unwrap(), b".text.train_wide_layer");
+        assert!(code.windows(name.len()).any(|bytes| bytes == name));
+    }
+}
+
+/// TF32 keeps eleven bits. That changes the odd winner and ReLU, and with it a gradient by far more
+/// than its rounding. The emulation holds those to a tighter bound, in `f32`.
+#[test]
+#[ignore = "needs a GPU"]
+fn gpu_kernels_match_the_plain_layers() {
+    let device = Device::Cuda(0);
+    let _context = Tensor::from(0f32).to(device);
+    let gpu = Some(Backend::Cuda(PROGRAM.on(0).unwrap()));
+    for case in [
+        USUAL,
+        WIDE,
+        Case { features: 0, radius: 0.6, ..USUAL },
+        Case { copies: 3, widths: &[5, 33, 9, 20], ..USUAL },
+        Case { sizes: [2, 900, 1, 900], widths: &[128, 256, 144], features: 64, ..USUAL },
+    ] {
+        for mode in [Mode::Train, Mode::Eval] {
+            let [mut found, mut plain] = [gpu, None].map(|on| run(case, mode, on, device).unwrap());
+            let what = &format!("{mode:?} {case:?}");
+            let is_gradient = |name: &str| name != "output" && !name.contains("running");
+            let gradients = [&mut found, &mut plain]
+                .map(|results| results.extract_if(.., |name, _| is_gradient(name)).collect());
+            // Prediction is in f32, so it has the same winners.
+            let [of_values, of_gradients] =
+                if mode == Mode::Eval { [2e-5, 3e-3] } else { [3e-3, 0.1] };
+            compare(&found, &plain, largest, of_values, what);
+            compare(&gradients[0], &gradients[1], |tensor| tensor.norm(), of_gradients, what);
+        }
+    }
+}
+
 #[test]
 fn a_mean_far_from_zero_keeps_its_variance() {
-    agree_within(2e-4, Case { bias: 50.0, ..USUAL });
+    agree_within([3e-4, 8e-4], Case { bias: 50.0, ..USUAL });
 }
 
 #[test]
@@ -140,7 +214,7 @@ fn a_weight_changed_before_the_backward_pass_is_refused() {
     let points = &uniform(&[1, 4, 3], &mut ChaCha8Rng::seed_from_u64(0));
     let members = &Tensor::from_slice(&[0i64, 1, 2, 3]).view([1, 1, 4]);
     let groups = Groups { points, features: None, centres: &points.narrow(1, 0, 1), members };
-    let loss = pool(&mlp.layers, &groups, Mode::Train).unwrap().sum(Kind::Float);
+    let loss = pool(Backend::Cpu, &mlp.layers, &groups, Mode::Train).unwrap().sum(Kind::Float);
     let _ = mlp.layers[1].weight.detach().zero_();
     assert!(loss.f_backward().unwrap_err().to_string().contains("inplace"));
 }

@@ -28,10 +28,10 @@ unsafe extern "C" {
 /// Makes `output` a function of `inputs`. Given its gradient, `backward` returns theirs, in order.
 pub fn with_backward(
     output: Tensor,
-    inputs: &[Tensor],
+    inputs: &[&Tensor],
     backward: impl Fn(&Tensor) -> Result<Vec<Tensor>> + Send + 'static,
 ) -> Result<Tensor> {
-    let pointers: Vec<_> = inputs.iter().map(Tensor::as_ptr).collect();
+    let pointers: Vec<_> = inputs.iter().map(|input| input.as_ptr()).collect();
     let closure = Box::new(Closure { inputs: inputs.len(), backward: Box::new(backward) });
     // SAFETY: the tensors outlive the call, and the shim passes the closure only to the two
     // functions below, releasing it once.

@@ -1,5 +1,6 @@
-// What tch lacks: an autograd node whose backward pass is a Rust closure, and bf16 autocast.
+// What tch lacks: an autograd node whose backward pass is a Rust closure, bf16 autocast and TF32.
 
+#include <ATen/Context.h>
 #include <ATen/autocast_mode.h>
 #include <torch/csrc/autograd/custom_function.h>
 
@@ -79,3 +80,6 @@ extern "C" void pointnet2_set_bf16(bool enabled) noexcept {
   // The cache holds casts of the weights, which the next step changes.
   at::autocast::clear_cache();
 }
+
+// For the whole process.
+extern "C" void pointnet2_set_tf32(bool enabled) noexcept { at::globalContext().setAllowTF32CuBLAS(enabled); }

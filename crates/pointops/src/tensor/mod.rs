@@ -16,7 +16,7 @@
 
 mod clouds;
 mod cpu;
-#[cfg(all(feature = "cuda", target_os = "linux"))]
+#[cfg(feature = "cuda")]
 mod cuda;
 mod features;
 mod operations;

@@ -67,9 +67,9 @@ fn sample(clouds: Clouds, count: usize, starts: Option<&[usize]>) -> Result<Tens
     let starts = starts.map_or_else(|| vec![0; clouds.lengths.len()], Vec::from);
     check::batch_size(clouds.lengths.len(), starts.len(), "starts")?;
     clouds.each(|cloud, length| check::sampling(length, count, starts[cloud]))?;
-    #[cfg(all(feature = "cuda", target_os = "linux"))]
-    if let Some(gpu) = super::cuda::Gpu::of(&clouds.points)? {
-        return super::cuda::sample(&*gpu, &clouds, count, &starts);
+    #[cfg(feature = "cuda")]
+    if let Some(gpu) = super::cuda::launcher_for(&clouds.points)? {
+        return super::cuda::sample(gpu, &clouds, count, &starts);
     }
     cpu::sample(&clouds, count, &starts)
 }
@@ -80,9 +80,9 @@ fn search(clouds: Clouds, queries: Clouds, rule: Rule, k: usize) -> Result<Neigh
     check::batch_size(clouds.lengths.len(), queries.lengths.len(), ragged::QUERIES)?;
     clouds.each(|cloud, length| check::searchable(length, queries.lengths[cloud]))?;
     check::output_size((queries.lengths.len() * queries.capacity).max(1), k)?;
-    #[cfg(all(feature = "cuda", target_os = "linux"))]
-    if let Some(gpu) = super::cuda::Gpu::of(&clouds.points)? {
-        return super::cuda::search(&*gpu, &clouds, &queries, rule, k);
+    #[cfg(feature = "cuda")]
+    if let Some(gpu) = super::cuda::launcher_for(&clouds.points)? {
+        return super::cuda::search(gpu, &clouds, &queries, rule, k);
     }
     cpu::search(&clouds, &queries, rule, k)
 }

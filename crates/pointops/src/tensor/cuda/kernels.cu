@@ -119,15 +119,15 @@ __device__ inline void sample_from_registers(const Sampling& job) {
   });
 }
 
-extern "C" __global__ void __launch_bounds__(1024) sample_4_a_thread(Sampling job) {
+KERNEL(sample_4_a_thread, Sampling, 1024) {
   sample_from_registers<4>(job);
 }
 
-extern "C" __global__ void __launch_bounds__(1024) sample_8_a_thread(Sampling job) {
+KERNEL(sample_8_a_thread, Sampling, 1024) {
   sample_from_registers<8>(job);
 }
 
-extern "C" __global__ void __launch_bounds__(1024) sample_from_memory(Sampling job) {
+KERNEL(sample_from_memory, Sampling, 1024) {
   const i64 length = length_of(job.clouds, blockIdx.x);
   int* gaps = job.gaps + blockIdx.x * job.clouds.capacity;
   for (i64 index = threadIdx.x; index < length; index += blockDim.x) gaps[index] = INFINITY_BITS;
@@ -185,7 +185,7 @@ __device__ inline i64 row_number() {
   return ((i64)blockIdx.x * blockDim.x + threadIdx.x) / WARP;
 }
 
-extern "C" __global__ void first_inside(Search job) {
+KERNEL(first_inside, Search, 128) {
   if (row_number() >= job.rows) return;
   const Row row(job, row_number());
   i64 hits = 0;
@@ -204,7 +204,7 @@ extern "C" __global__ void first_inside(Search job) {
 
 // The warp holds a sorted list of (distance, index) keys, two a lane. A larger `k` takes more
 // passes over the cloud, each starting after the last key of the one before.
-extern "C" __global__ void nearest(Search job) {
+KERNEL(nearest, Search, 128) {
   if (row_number() >= job.rows) return;
   const Row row(job, row_number());
   const u64 beyond = (u64)(__float_as_int(job.reach) + 1u) << 32;

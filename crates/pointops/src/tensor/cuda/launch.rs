@@ -5,44 +5,23 @@ use crate::tensor::Neighbours;
 use crate::tensor::clouds::Checked;
 use crate::tensor::cpu::slices;
 use crate::{Result, check};
-use std::ffi::{CStr, c_void};
+use std::ffi::c_void;
 use std::ptr;
 use tch::{Device, Kind, Tensor};
+use torch_kernels::{Launcher, Program};
 
-pub const WARP: usize = 32;
+const WARP: usize = 32;
 const MAX_BLOCK: usize = 1024;
 const QUERIES_A_BLOCK: usize = 4;
 
-/// The names in `kernels.cu`.
-pub const KERNELS: [&CStr; 5] = [
-    c"sample_4_a_thread",
-    c"sample_8_a_thread",
-    c"sample_from_memory",
-    c"first_inside",
-    c"nearest",
-];
+pub static PROGRAM: Program = Program::new(&[include_str!("kernels.cu")], &["--fmad=false"]);
 
-/// A place in [`KERNELS`].
-#[derive(Clone, Copy)]
-pub enum Kernel {
-    Sample4,
-    Sample8,
-    SampleFromMemory,
-    FirstInside,
-    Nearest,
-}
-
-/// A GPU, or in tests an emulation of one.
-pub trait Launcher {
-    /// # Safety
-    /// `job` is the kernel's struct, and its pointers are to enough memory on this device.
-    unsafe fn launch<Job>(
-        &self,
-        kernel: Kernel,
-        blocks: usize,
-        threads: usize,
-        job: &Job,
-    ) -> Result<()>;
+/// The kernels of the GPU that a tensor is on, if it is on one that they run on.
+pub fn launcher_for(tensor: &Tensor) -> Result<Option<&'static dyn Launcher>> {
+    match tensor.device() {
+        Device::Cuda(gpu) if torch_kernels::SUPPORTED => Ok(Some(PROGRAM.on(gpu)?)),
+        _ => Ok(None),
+    }
 }
 
 #[repr(C)]
@@ -74,7 +53,7 @@ struct Search {
 }
 
 pub fn sample(
-    launcher: &impl Launcher,
+    launcher: &dyn Launcher,
     clouds: &Checked,
     count: usize,
     starts: &[usize],
@@ -86,9 +65,9 @@ pub fn sample(
         return Ok(picks);
     }
     let (kernel, threads, gaps) = match capacity {
-        ..=MAX_BLOCK => (Kernel::Sample4, capacity.div_ceil(4), 0),
-        _ if capacity <= 8 * MAX_BLOCK => (Kernel::Sample8, capacity.div_ceil(8), 0),
-        _ => (Kernel::SampleFromMemory, MAX_BLOCK, capacity),
+        ..=MAX_BLOCK => (c"sample_4_a_thread", capacity.div_ceil(4), 0),
+        _ if capacity <= 8 * MAX_BLOCK => (c"sample_8_a_thread", capacity.div_ceil(8), 0),
+        _ => (c"sample_from_memory", MAX_BLOCK, capacity),
     };
     let gaps = empty(&[batch, gaps], Kind::Int, device)?;
     let job = Sampling {
@@ -105,7 +84,7 @@ pub fn sample(
 }
 
 pub fn search(
-    launcher: &impl Launcher,
+    launcher: &dyn Launcher,
     clouds: &Checked,
     queries: &Checked,
     rule: Rule,
@@ -119,8 +98,8 @@ pub fn search(
         counts: empty(&shape[..2], Kind::Int64, device)?,
     };
     let (kernel, reach) = match rule {
-        Rule::Nearest(reach) => (Kernel::Nearest, reach),
-        Rule::FirstInside(reach) => (Kernel::FirstInside, reach),
+        Rule::Nearest(reach) => (c"nearest", reach),
+        Rule::FirstInside(reach) => (c"first_inside", reach),
     };
     let job = Search {
         clouds: Clouds::new(clouds, &lengths),

@@ -1,11 +1,8 @@
 //! The operations as CUDA kernels, on torch's own memory and stream.
-#![allow(unsafe_code, reason = "calls the CUDA driver and NVRTC")]
+#![allow(unsafe_code, reason = "launches kernels")]
 
-mod compile;
-mod gpu;
 mod launch;
-#[cfg(test)]
+#[cfg(all(test, target_os = "linux"))]
 mod tests;
 
-pub use gpu::Gpu;
-pub use launch::{sample, search};
+pub use launch::{launcher_for, sample, search};

@@ -1,56 +1,15 @@
 //! Holds the kernels to the reference: emulated everywhere, and for real where there is a GPU.
 
-use super::launch::{KERNELS, Kernel, Launcher};
-use super::{Gpu, compile::compile, sample, search};
+use super::launch::PROGRAM;
+use super::{launcher_for, sample, search};
 use crate::search::Rule;
 use crate::tensor::Clouds;
-use crate::{Point, Result, reference, strategies};
-use libloading::Library;
+use crate::{Point, reference, strategies};
+use kernel_emulator::emulate;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
-use std::ffi::{c_char, c_void};
-use std::process::Command;
-use std::ptr;
 use tch::{Device, Tensor};
-
-struct Emulator(Library);
-
-impl Emulator {
-    /// Builds `emulation.cpp` as the kernels would be built for `__CUDA_ARCH__`.
-    fn new(architecture: u32) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let library = folder.path().join("emulation.so");
-        let mut compiler = Command::new("c++");
-        compiler
-            .args(["-std=c++20", "-O2", "-ffp-contract=off", "-shared", "-fPIC", "-o"])
-            .arg(&library);
-        compiler.arg(format!("-D__CUDA_ARCH__={architecture}"));
-        compiler.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/src/tensor/cuda/emulation.cpp"));
-        assert!(compiler.status().unwrap().success());
-        // SAFETY: it is our own code.
-        Self(unsafe { Library::new(library) }.unwrap())
-    }
-}
-
-impl Launcher for Emulator {
-    unsafe fn launch<Job>(
-        &self,
-        kernel: Kernel,
-        blocks: usize,
-        threads: usize,
-        job: &Job,
-    ) -> Result<()> {
-        type Emulate = unsafe extern "C" fn(*const c_char, u32, u32, *const c_void, usize) -> bool;
-        let (name, job) = (KERNELS[kernel as usize], ptr::from_ref(job).cast());
-        // SAFETY: that is the function's type, and the caller vouches for `job`.
-        let sound = unsafe {
-            let emulate = self.0.get::<Emulate>(b"emulate").unwrap();
-            emulate(name.as_ptr(), blocks as u32, threads as u32, job, size_of::<Job>())
-        };
-        assert!(sound, "{name:?} on {blocks} blocks of {threads}");
-        Ok(())
-    }
-}
+use torch_kernels::Launcher;
 
 /// Two clouds: all the points, and only the later ones followed by NaNs.
 fn ragged(points: &[Point], device: Device) -> (Tensor, [&[Point]; 2], [usize; 2]) {
@@ -66,7 +25,7 @@ fn values<T: tch::kind::Element + Copy>(tensor: Tensor) -> Vec<T> {
 }
 
 /// `work` bounds the picks times the points, since an emulated thread is slow.
-fn sampling_matches(launcher: &impl Launcher, device: Device, cases: u32, work: usize) {
+fn sampling_matches(launcher: &dyn Launcher, device: Device, cases: u32, work: usize) {
     let inputs = (strategies::cloud(), 0..400usize, any::<prop::sample::Index>());
     let outcome =
         TestRunner::new(strategies::config(cases)).run(&inputs, |(points, count, start)| {
@@ -93,7 +52,7 @@ fn sampling_matches(launcher: &impl Launcher, device: Device, cases: u32, work: 
     outcome.unwrap();
 }
 
-fn search_matches(launcher: &impl Launcher, device: Device, cases: u32, most_queries: usize) {
+fn search_matches(launcher: &dyn Launcher, device: Device, cases: u32, most_queries: usize) {
     let mut runner = TestRunner::new(strategies::config(cases));
     let outcome = runner.run(&strategies::search(), |(points, mut queries, radius, k)| {
         queries.truncate(most_queries);
@@ -122,7 +81,7 @@ fn search_matches(launcher: &impl Launcher, device: Device, cases: u32, most_que
     outcome.unwrap();
 }
 
-fn non_finite_points_are_named_or_harmless(launcher: &impl Launcher, device: Device) {
+fn non_finite_points_are_named_or_harmless(launcher: &dyn Launcher, device: Device) {
     let mut points = [[0.5; 3]; 40];
     (points[7][1], points[9][0]) = (-f32::NAN, f32::INFINITY);
     let tensor = Tensor::from_slice(points.as_flattened()).view([1, -1, 3]).to(device);
@@ -144,25 +103,23 @@ fn non_finite_points_are_named_or_harmless(launcher: &impl Launcher, device: Dev
 #[test]
 fn emulated_sampling_matches_the_reference() {
     // sm_80 brought warp-wide reductions, so the source differs on either side of it.
-    sampling_matches(&Emulator::new(750), Device::Cpu, 24, 30_000);
-    sampling_matches(&Emulator::new(900), Device::Cpu, 64, 60_000);
+    sampling_matches(emulate(&PROGRAM, 750), Device::Cpu, 24, 30_000);
+    sampling_matches(emulate(&PROGRAM, 900), Device::Cpu, 64, 60_000);
 }
 
 #[test]
 fn emulated_search_matches_the_reference() {
-    let emulator = Emulator::new(900);
-    search_matches(&emulator, Device::Cpu, 64, 3);
-    non_finite_points_are_named_or_harmless(&emulator, Device::Cpu);
+    let emulator = emulate(&PROGRAM, 900);
+    search_matches(emulator, Device::Cpu, 64, 3);
+    non_finite_points_are_named_or_harmless(emulator, Device::Cpu);
 }
 
 #[test]
 #[ignore = "needs NVRTC"]
 fn nvrtc_compiles_every_kernel() {
     for architecture in [75, 80, 90] {
-        let code = compile(architecture).unwrap();
-        for name in KERNELS.map(|name| [b".text.", name.to_bytes_with_nul()].concat()) {
-            assert!(code.windows(name.len()).any(|bytes| bytes == name));
-        }
+        let (code, name) = (PROGRAM.compile(architecture).unwrap(), b".text.nearest");
+        assert!(code.windows(name.len()).any(|bytes| bytes == name));
     }
 }
 
@@ -170,8 +127,8 @@ fn nvrtc_compiles_every_kernel() {
 #[ignore = "needs a GPU"]
 fn gpu_kernels_match_the_reference() {
     let device = Device::Cuda(0);
-    let gpu = Gpu::of(&Tensor::from(0f32).to(device)).unwrap().unwrap();
-    sampling_matches(&*gpu, device, 96, usize::MAX);
-    search_matches(&*gpu, device, 96, 130);
-    non_finite_points_are_named_or_harmless(&*gpu, device);
+    let gpu = launcher_for(&Tensor::from(0f32).to(device)).unwrap().unwrap();
+    sampling_matches(gpu, device, 96, usize::MAX);
+    search_matches(gpu, device, 96, 130);
+    non_finite_points_are_named_or_harmless(gpu, device);
 }

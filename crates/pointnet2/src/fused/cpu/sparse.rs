@@ -2,7 +2,7 @@
 
 use super::kernels::kernel;
 use super::matrix::{LANES, Matrix};
-use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*};
+use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 use ndarray::{ArrayView2, s};
 
 /// The side of a square of weights that stays in L1. One of its rows fills eight AVX2 registers,
@@ -72,7 +72,7 @@ impl Weight {
 /// With other registers or narrower outputs the squares do not fit, and the library's GEMM is used.
 fn suits(outputs: usize) -> bool {
     #[cfg(target_arch = "x86_64")]
-    let avx2 = matches!(Level::new(), Level::Avx2(_));
+    let avx2 = matches!(super::level::level(), fearless_simd::Level::Avx2(_));
     #[cfg(not(target_arch = "x86_64"))]
     let avx2 = false;
     avx2 && outputs.is_multiple_of(SIDE)

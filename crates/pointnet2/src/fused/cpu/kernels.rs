@@ -4,7 +4,7 @@ use super::matrix::{LANES, Matrix};
 use super::norm::{Norm, NormGradient, Sums};
 use super::sparse::{Active, SIDE};
 use super::tile::Rows;
-use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*};
+use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 
 /// Defines a function whose body is compiled for each SIMD level, with the level as `$simd`.
 macro_rules! kernel {
@@ -13,7 +13,7 @@ macro_rules! kernel {
         pub fn $name($($argument: $type),*) {
             #[inline(always)]
             fn at_level<S: Simd>($simd: S, $($argument: $type),*) $body
-            dispatch!(Level::new(), simd => at_level(simd, $($argument),*))
+            dispatch!(super::level::level(), simd => at_level(simd, $($argument),*))
         }
     };
 }

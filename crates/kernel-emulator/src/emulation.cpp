@@ -1,13 +1,14 @@
-// Runs kernels.cu on the CPU, for tests. Each thread of a block is a coroutine that runs until it
+// Goes before a program's source. Each thread of a block is a coroutine that runs until it
 // has to wait for its warp or its block. Warps drift as far apart as their barriers allow, in
 // rising order in one block and falling order in the next, so a missing barrier gives wrong results.
 
 #include <ucontext.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <string_view>
 
 namespace {
 
@@ -105,32 +106,40 @@ bool run_block() {
   }
 }
 
-}  // namespace
-
-#define __global__
-#define __device__
-#define __shared__ static thread_local
-#define __launch_bounds__(threads)
-#define __popc __builtin_popcount
-#define __ffs __builtin_ffs
-#define __float_as_int(value) __builtin_bit_cast(int, value)
-#define __int_as_float(value) __builtin_bit_cast(float, value)
-#include "kernels.cu"
-
 // False for a launch that a GPU would refuse, or in which threads miss each other's barriers.
-extern "C" bool emulate(const char* name, unsigned blocks, unsigned block_size, const void* job, size_t size) {
-  kernel = nullptr;
-#define KERNEL(function, Job) \
-  if (std::string_view(name) == #function && size == sizeof(Job)) kernel = [=] { function(*(const Job*)job); };
-  KERNEL(sample_4_a_thread, Sampling)
-  KERNEL(sample_8_a_thread, Sampling)
-  KERNEL(sample_from_memory, Sampling)
-  KERNEL(first_inside, Search)
-  KERNEL(nearest, Search)
-  if (!kernel || blocks == 0 || block_size == 0 || block_size > 1024 || block_size % 32 != 0) return false;
+bool launch(unsigned blocks, unsigned block_size, std::initializer_list<unsigned> bounds) {
+  if (blocks == 0 || block_size == 0 || block_size > *bounds.begin() || block_size % 32 != 0) return false;
   blockDim.x = block_size;
   for (blockIdx.x = 0; blockIdx.x < blocks; ++blockIdx.x) {
     if (!run_block()) return false;
   }
   return true;
 }
+
+// Only one thread runs at a time.
+template <class T>
+void atomicAdd(T* sum, T value) { *sum += value; }
+
+template <class T>
+void atomicMax(T* most, T value) { *most = std::max(*most, value); }
+
+}  // namespace
+
+using std::max, std::min, std::sqrt;
+
+#define __device__
+#define __forceinline__ inline
+#define __shared__ static thread_local
+#define __popc __builtin_popcount
+#define __ffs __builtin_ffs
+#define __float_as_int(value) __builtin_bit_cast(int, value)
+#define __int_as_float(value) __builtin_bit_cast(float, value)
+
+#define KERNEL(name, Job, ...)                                                              \
+  static void name##_thread(const Job& job);                                                \
+  extern "C" bool name(unsigned blocks, unsigned block_size, const Job* job, size_t size) { \
+    kernel = [=] { name##_thread(*job); };                                                  \
+    return size == sizeof(Job) && launch(blocks, block_size, {__VA_ARGS__});                \
+  }                                                                                         \
+  static void name##_thread(const Job& job)
+
