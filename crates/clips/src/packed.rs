@@ -17,6 +17,12 @@ pub struct PackedFrame {
 }
 
 impl PackedFrame {
+    /// The codes of its box's corners.
+    pub const CORNERS: [u32; 8] = {
+        let [x, y, z] = [LAST_CODES[0], LAST_CODES[1] << BITS, LAST_CODES[2] << (2 * BITS)];
+        [0, x, y, x | y, z, x | z, y | z, x | y | z]
+    };
+
     /// There is at least one point.
     pub fn new(points: &[Point], stillness: Vec<u8>) -> Self {
         let (mut low, mut high) = (points[0], points[0]);

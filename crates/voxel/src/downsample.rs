@@ -3,7 +3,7 @@ use crate::{Grid, Point, Result};
 
 /// The mean of the points in each occupied voxel, in the order of first appearance.
 pub fn downsample(grid: Grid, points: &[Point]) -> Result<Vec<Point>> {
-    let (mut numbering, mut sums) = (Numbering::new(), Vec::<[f64; 4]>::new());
+    let (mut numbering, mut sums) = (Numbering::default(), Vec::<[f64; 4]>::new());
     let mut waiting = points.iter();
     grid.for_each_block(points, |keys| {
         for (&key, &[x, y, z]) in keys.iter().zip(waiting.by_ref()) {

@@ -88,68 +88,28 @@ impl Grid {
         Ok(())
     }
 
-    /// The same for points that `place` works out from `items`, in the same SIMD loop.
-    pub(crate) fn for_each_placed_block<T: Copy>(
-        &self,
-        items: &[T],
-        place: impl Fn(T) -> Point,
-        mut visit: impl FnMut(&[u64]),
-    ) -> Result<()> {
-        let (level, mut keys) = (Level::new(), [0; BLOCK]);
-        for block in items.chunks(BLOCK) {
-            if !dispatch!(level, _simd => self.placed_keys(block, &place, &mut keys)) {
-                let points: Vec<_> = items.iter().copied().map(place).collect();
-                return self.for_each_block(&points, |_| {});
-            }
-            visit(&keys[..block.len()]);
-        }
-        Ok(())
-    }
-
     /// Returns whether every point is within reach.
     #[inline(always)]
     fn keys(&self, points: &[Point], origins: &[Point], keys: &mut [u64]) -> bool {
+        // Floats from 2^23 up are whole numbers, so this puts cell + REACH in the low 21 bits
+        // without the saturating cast, which does not vectorise.
+        const SHIFT: f32 = ((1 << 23) + REACH) as f32;
+        const FIRST: u32 = ((1 << 23) as f32).to_bits();
         let (mut fields, mut all_bits) = ([[0; 3]; BLOCK], 0);
         // As one run of numbers, which vectorises where triples do not.
         let values = points.as_flattened().iter().zip(origins.as_flattened());
         for (field, (value, origin)) in fields.as_flattened_mut().iter_mut().zip(values) {
-            *field = self.field(value - origin);
+            *field = (((value - origin) / self.size).floor() + SHIFT).to_bits().wrapping_sub(FIRST);
             all_bits |= *field;
         }
-        for (key, &fields) in keys.iter_mut().zip(&fields) {
-            *key = key_of_fields(fields);
+        for (key, &[x, y, z]) in keys.iter_mut().zip(&fields) {
+            *key = u64::from(x) | u64::from(y) << FIELD_BITS | u64::from(z) << (2 * FIELD_BITS);
         }
         all_bits >> FIELD_BITS == 0
     }
-
-    #[inline(always)]
-    fn placed_keys<T: Copy>(self, items: &[T], place: impl Fn(T) -> Point, keys: &mut [u64]) -> bool {
-        let mut all_bits = 0;
-        for (key, &item) in keys.iter_mut().zip(items) {
-            let ([x, y, z], [left, top, front]) = (place(item), self.origin);
-            let [x, y, z] = [self.field(x - left), self.field(y - top), self.field(z - front)];
-            all_bits |= x | y | z;
-            *key = key_of_fields([x, y, z]);
-        }
-        all_bits >> FIELD_BITS == 0
-    }
-
-    /// Floats from 2^23 up are whole numbers, so this puts cell + REACH in the low 21 bits without
-    /// the saturating cast, which does not vectorise.
-    #[inline(always)]
-    fn field(&self, from_origin: f32) -> u32 {
-        const SHIFT: f32 = ((1 << 23) + REACH) as f32;
-        const FIRST: u32 = ((1 << 23) as f32).to_bits();
-        ((from_origin / self.size).floor() + SHIFT).to_bits().wrapping_sub(FIRST)
-    }
 }
 
-#[inline(always)]
-fn key_of_fields([x, y, z]: [u32; 3]) -> u64 {
-    u64::from(x) | u64::from(y) << FIELD_BITS | u64::from(z) << (2 * FIELD_BITS)
-}
-
-pub(crate) const FIELD_BITS: usize = (2 * REACH).ilog2() as usize;
+const FIELD_BITS: usize = (2 * REACH).ilog2() as usize;
 
 pub(crate) fn cell_of_key(key: u64) -> Cell {
     array::from_fn(|axis| ((key >> (axis * FIELD_BITS)) % (2 * REACH as u64)) as i32 - REACH as i32)

@@ -15,6 +15,7 @@
 //! # Ok::<(), voxel::Error>(())
 //! ```
 
+mod dense;
 mod downsample;
 mod error;
 mod grid;

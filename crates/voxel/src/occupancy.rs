@@ -1,3 +1,4 @@
+use crate::dense::{Dense, Filled};
 use crate::grid::{BLOCK, key_of_cell};
 use crate::numbering::Numbering;
 use crate::{Cell, Grid, Interval, Point, Result};
@@ -13,6 +14,9 @@ pub struct Occupancy {
     occupied: Vec<u32>,
     frames: Vec<Range<usize>>,
 }
+
+/// Slots in the table of cells that a frame has lately been seen in.
+const RECENT: usize = 4096;
 
 impl Occupancy {
     /// Of cubes of edge `size`, from the minimum corner of all the frames.
@@ -32,26 +36,42 @@ impl Occupancy {
 
     /// Voxelises each frame.
     pub fn of(grid: Grid, frames: impl IntoIterator<Item: AsRef<[Point]>>) -> Result<Self> {
-        let mut filling = Filling::new(grid);
-        for frame in frames {
-            grid.for_each_block(frame.as_ref(), |keys| filling.add(keys))?;
-            filling.end_frame();
+        let (mut numbering, mut occupied, mut spans) = (Numbering::default(), vec![], vec![]);
+        let mut last_seen = Vec::new();
+        for (number, frame) in (1u32..).zip(frames) {
+            let (start, keys) = (occupied.len(), sift(grid, frame.as_ref())?);
+            let mut end = start;
+            occupied.resize(start + keys.len(), 0);
+            last_seen.resize(last_seen.len().max(numbering.cells.len() + keys.len()), 0);
+            for key in keys {
+                let voxel = numbering.number(key);
+                occupied[end] = voxel;
+                end += usize::from(
+                    std::mem::replace(&mut last_seen[voxel as usize], number) != number,
+                );
+            }
+            occupied.truncate(end);
+            spans.push(start..end);
         }
-        Ok(filling.occupancy)
+        Ok(Self { grid, numbering, occupied, frames: spans })
     }
 
     /// The same for frames whose points are packed or yet to be moved: each is its items, and a
-    /// function that gives an item's point. That is quicker than making the points first.
+    /// function that gives an item's point. All must lie between the two `corners`.
+    ///
+    /// For something of a person's size this is several times quicker. A point on a voxel's face
+    /// may be rounded to its other side.
     pub fn of_placed<'a, T: Copy + 'a>(
         grid: Grid,
+        corners: [Point; 2],
         frames: impl IntoIterator<Item = (&'a [T], impl Fn(T) -> Point)>,
     ) -> Result<Self> {
-        let mut filling = Filling::new(grid);
-        for (items, place) in frames {
-            grid.for_each_placed_block(items, place, |keys| filling.add(keys))?;
-            filling.end_frame();
-        }
-        Ok(filling.occupancy)
+        let Some(mut dense) = Dense::between(grid, corners) else {
+            let frames = frames.into_iter();
+            return Self::of(grid, frames.map(|(items, place)| Vec::from_iter(items.iter().copied().map(place))));
+        };
+        let Filled { cells, occupied, frames } = dense.fill(grid, frames);
+        Ok(Self { grid, numbering: Numbering::of_box(dense, cells), occupied, frames })
     }
 
     fn followed_by(mut self, later: Self) -> Self {
@@ -122,11 +142,9 @@ impl Occupancy {
     pub fn stillness(&self, intervals: &[Interval]) -> Vec<f32> {
         let mut stillness: Vec<_> = intervals.iter().map(Interval::share).collect();
         stillness.resize(self.cells().len(), 0.0);
-        let shares = intervals.iter().map(Interval::share).take(stillness.len());
-        for (voxel, share) in shares.enumerate().filter(|(_, share)| *share > 0.5) {
-            for neighbour in self.numbering.around(voxel) {
-                stillness[neighbour as usize] = stillness[neighbour as usize].max(share);
-            }
+        let shares = self.cells().iter().zip(intervals.iter().map(Interval::share));
+        for (&cell, share) in shares.filter(|(_, share)| *share > 0.5) {
+            self.numbering.for_each_around(cell, |near| stillness[near] = stillness[near].max(share));
         }
         stillness
     }
@@ -143,38 +161,19 @@ impl Occupancy {
     }
 }
 
-/// An occupancy whose last frame is still being added.
-struct Filling {
-    occupancy: Occupancy,
-    /// For each voxel, how many frames had begun when it was last occupied.
-    last_seen: Vec<u32>,
-}
-
-impl Filling {
-    fn new(grid: Grid) -> Self {
-        let (numbering, occupied, frames) = (Numbering::new(), Vec::new(), Vec::new());
-        Self { occupancy: Occupancy { grid, numbering, occupied, frames }, last_seen: Vec::new() }
-    }
-
-    /// Most points repeat a voxel of their frame, and those are dropped without a branch.
-    #[inline]
-    fn add(&mut self, keys: &[u64]) {
-        let Occupancy { numbering, occupied, frames, .. } = &mut self.occupancy;
-        if self.last_seen.len() < numbering.cells.len() + BLOCK {
-            self.last_seen.resize(2 * numbering.cells.len() + BLOCK, 0);
-        }
-        let (last_seen, frame) = (&mut self.last_seen[..], frames.len() as u32 + 1);
+/// A frame's cells in order. Most points repeat one, and nearly all of those are dropped here
+/// without a branch.
+fn sift(grid: Grid, frame: &[Point]) -> Result<Vec<u64>> {
+    let (mut sifted, mut recent) =
+        (Vec::with_capacity(frame.len().min(RECENT)), [u64::MAX; RECENT]);
+    grid.for_each_block(frame, |keys| {
         let (mut fresh, mut count) = ([0; BLOCK], 0);
         for &key in keys {
-            let voxel = numbering.number(key);
-            fresh[count % BLOCK] = voxel;
-            count += usize::from(std::mem::replace(&mut last_seen[voxel as usize], frame) != frame);
+            let slot = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT.ilog2());
+            fresh[count % BLOCK] = key;
+            count += usize::from(std::mem::replace(&mut recent[slot as usize], key) != key);
         }
-        occupied.extend_from_slice(&fresh[..count]);
-    }
-
-    fn end_frame(&mut self) {
-        let Occupancy { occupied, frames, .. } = &mut self.occupancy;
-        frames.push(frames.last().map_or(0, |last| last.end)..occupied.len());
-    }
+        sifted.extend_from_slice(&fresh[..count]);
+    })?;
+    Ok(sifted)
 }

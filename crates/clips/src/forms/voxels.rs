@@ -3,6 +3,7 @@ use crate::packed::PackedFrame;
 use crate::take::Take;
 use crate::{Result, Storage};
 use serde::{Deserialize, Serialize};
+use std::array;
 use voxel::{Grid, Occupancy};
 
 /// How a clip is voxelised.
@@ -31,12 +32,18 @@ impl Voxels {
     }
 
     /// The occupancy of one frame from each of `segments`, in the input's units.
-    pub(super) fn occupancy<'a>(&self, take: &mut Take<'a>, segments: usize) -> Result<Occupancy> {
+    pub(super) fn occupancy(&self, take: &mut Take, segments: usize) -> Result<Occupancy> {
         let grid = Grid::new(take.normalise(take.clip.corner), self.size / take.unit)?;
         let frames = take.frames(segments);
         let runs = || frames.chunk_by(|a, b| std::ptr::eq(*a, *b));
-        let placed = |run: &[&'a PackedFrame]| (&run[0].codes[..], take.placement(run[0], self.augment_first));
-        let mut occupancy = Occupancy::of_placed(grid, runs().map(placed))?;
+        let placed: Vec<_> =
+            runs().map(|run| (&run[0].codes[..], take.placement(run[0], self.augment_first))).collect();
+        let mut corners = [[f32::MAX; 3], [f32::MIN; 3]];
+        for point in placed.iter().flat_map(|(_, place)| PackedFrame::CORNERS.map(place)) {
+            corners[0] = array::from_fn(|axis| corners[0][axis].min(point[axis]));
+            corners[1] = array::from_fn(|axis| corners[1][axis].max(point[axis]));
+        }
+        let mut occupancy = Occupancy::of_placed(grid, corners, placed)?;
         occupancy.repeat_frames(runs().map(<[_]>::len));
         Ok(occupancy)
     }
