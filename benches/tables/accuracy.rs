@@ -63,8 +63,10 @@ struct Run {
 
 impl Runner {
     pub fn print(&self, tables: &[(&str, &Table)]) -> Result<()> {
-        let rows = tables.iter().flat_map(|(_, table)| table.rows.iter().map(move |row| (*table, row)));
-        let rows: Vec<_> = rows.map(|(table, row)| self.runs_of(table, row)).collect::<Result<_>>()?;
+        let rows =
+            tables.iter().flat_map(|(_, table)| table.rows.iter().map(move |row| (*table, row)));
+        let rows: Vec<_> =
+            rows.map(|(table, row)| self.runs_of(table, row)).collect::<Result<_>>()?;
         let scores = self.run_all(rows.iter().flatten().flatten().collect())?;
         let mut rows = rows.iter();
         for (name, table) in tables {
@@ -101,7 +103,9 @@ impl Runner {
         let folder = folder.as_ref().with_context(|| format!("this table needs --{data}"))?;
         let split = Dataset::open(folder, &Default::default())?.split(row.split.as_deref())?;
         let splits = match row.folds {
-            Some(folds) => (1..=folds).map(|fold| split.fold(fold, folds)).collect::<Result<_, _>>()?,
+            Some(folds) => {
+                (1..=folds).map(|fold| split.fold(fold, folds)).collect::<Result<_, _>>()?
+            }
             None => vec![split],
         };
         let mut config = RunConfig::preset(&row.model)?;

@@ -25,6 +25,7 @@ mod prepare;
 mod recipe;
 mod take;
 mod timeline;
+mod wild;
 
 pub use augment::Augmentation;
 pub use clip::{Clip, USUAL_FPS};
@@ -33,6 +34,7 @@ pub use extent::{Centre, Scale, USUAL_HEIGHT, longest_side};
 pub use forms::{Fine, Form, FrameForm, Frequency, RankForm, StreamForm, Voxels};
 pub use prepare::{Measures, PreparedClip, Storage, ThinFrame, Thinning};
 pub use recipe::Recipe;
+pub use wild::has_wild_points;
 
 /// `[x, y, z]`: x right, y down, z forward.
 pub type Point = [f32; 3];

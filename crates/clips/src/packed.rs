@@ -2,6 +2,7 @@
 //! is a millimetre or finer, which is below any depth camera's noise.
 
 use crate::Point;
+use crate::wild::bounds;
 use std::array;
 
 const LAST_CODES: [u32; 3] = [2047, 2047, 1023];
@@ -25,11 +26,7 @@ impl PackedFrame {
 
     /// There is at least one point.
     pub fn new(points: &[Point], stillness: Vec<u8>) -> Self {
-        let (mut low, mut high) = (points[0], points[0]);
-        for point in points {
-            low = array::from_fn(|i| if point[i] < low[i] { point[i] } else { low[i] });
-            high = array::from_fn(|i| if point[i] > high[i] { point[i] } else { high[i] });
-        }
+        let [low, high] = bounds(points.iter());
         let step: Point = array::from_fn(|axis| (high[axis] - low[axis]) / LAST_CODES[axis] as f32);
         let density = step.map(|step| if step.is_normal() { step.recip() } else { 0.0 });
         let field = |point: &Point, axis: usize| {
@@ -46,7 +43,12 @@ impl PackedFrame {
 
     #[inline]
     pub fn point(&self, index: usize) -> Point {
-        let steps = Self::steps(self.codes[index]);
+        self.unpack(self.codes[index])
+    }
+
+    #[inline]
+    pub fn unpack(&self, code: u32) -> Point {
+        let steps = Self::steps(code);
         array::from_fn(|axis| self.low[axis] + steps[axis] * self.step[axis])
     }
 

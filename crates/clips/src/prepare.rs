@@ -3,7 +3,7 @@
 use crate::error::check_setting;
 use crate::extent::Extent;
 use crate::packed::PackedFrame;
-use crate::{Error, Point, Result};
+use crate::{Centre, Error, Point, Result, wild};
 use rand::SeedableRng;
 use rand::seq::index;
 use rand_chacha::ChaCha8Rng;
@@ -74,6 +74,8 @@ pub struct Measures {
     pub seconds: f32,
     /// The longest side of its box, strays aside.
     pub metres: f32,
+    /// From the sensor to its median point.
+    pub distance: f32,
 }
 
 impl PreparedClip {
@@ -85,7 +87,29 @@ impl PreparedClip {
     /// Its fingerprint, duration and size.
     pub fn measures(&self) -> Measures {
         let Self { fingerprint, seconds, .. } = *self;
-        Measures { fingerprint, seconds, metres: self.extent.longest_side() }
+        let distance = self.extent.origin(Centre::Median).into_iter().fold(0.0, f32::hypot);
+        Measures { fingerprint, seconds, metres: self.extent.longest_side(), distance }
+    }
+
+    /// The clip without its [wild points](crate::has_wild_points), if it was stored with any.
+    pub fn tamed(&self) -> Result<Option<Self>> {
+        // So that what one pass has kept, a second does not take.
+        const LEEWAY: f32 = 2.0;
+        let corners = self.frames.iter().flat_map(|f| [0, u32::MAX].map(|code| f.unpack(code)));
+        if wild::is_snug(wild::bounds(corners.collect::<Vec<_>>().iter()), LEEWAY) {
+            return Ok(None);
+        }
+        let points = |frame: &PackedFrame| (0..frame.len()).map(|at| frame.point(at)).collect();
+        let frames: Vec<Vec<_>> = self.frames.iter().map(points).collect();
+        let frames = wild::tamed(&frames.iter().map(Vec::as_slice).collect::<Vec<_>>(), LEEWAY);
+        let pack = |frames: Vec<Vec<_>>| {
+            self.storage.pack(
+                frames.iter().map(Vec::as_slice).collect(),
+                self.seconds,
+                self.fingerprint,
+            )
+        };
+        frames.map(pack).transpose()
     }
 }
 
@@ -116,8 +140,8 @@ impl Storage {
         Ok(ThinFrame { points, hash })
     }
 
-    /// The second step, on a whole clip. Frames with no points are left out, and the clip lasts
-    /// from the first that has any to the last.
+    /// The second step, on a whole clip. [Wild points](crate::has_wild_points) and frames with no
+    /// points are left out, and the clip lasts from the first that has any to the last.
     pub fn assemble<'a>(
         &self,
         frames: impl IntoIterator<Item = &'a ThinFrame>,
@@ -136,7 +160,18 @@ impl Storage {
         let chain = |seed, frame: &&ThinFrame| xxh3_64_with_seed(&frame.hash.to_le_bytes(), seed);
         let fingerprint = frames.iter().fold(0, chain);
 
-        let mut frames: Vec<_> = frames.into_iter().map(ThinFrame::points).collect();
+        let frames: Vec<_> = frames.into_iter().map(ThinFrame::points).collect();
+        match wild::tamed(&frames, 1.0) {
+            Some(tamed) => {
+                self.pack(tamed.iter().map(Vec::as_slice).collect(), seconds, fingerprint)
+            }
+            None => self.pack(frames, seconds, fingerprint),
+        }
+    }
+
+    /// There is at least one point.
+    fn pack(&self, frames: Vec<&[Point]>, seconds: f32, fingerprint: u64) -> Result<PreparedClip> {
+        let mut frames: Vec<_> = frames.into_iter().filter(|frame| !frame.is_empty()).collect();
         let (mut corner, centres) = ([0.0; 3], &mut Vec::new());
         if let Self::Cubes { size } = *self {
             (corner, *centres) = cube_centres(&frames, size)?;
@@ -166,7 +201,7 @@ fn cube_centres(frames: &[&[Point]], size: f32) -> Result<(Point, Vec<Vec<Point>
 /// For each point, the share of the frames that have a point in its cube.
 fn stillness(frames: &[&[Point]], extent: &Extent) -> Result<Vec<Vec<u8>>> {
     let size = (STILLNESS_CELL * extent.longest_side()).max(1e-3);
-    let occupancy = Occupancy::of(Grid::new(extent.origin(crate::Centre::Median), size)?, frames)?;
+    let occupancy = Occupancy::of(Grid::new(extent.origin(Centre::Median), size)?, frames)?;
     let shares: Vec<_> = occupancy.intervals().iter().map(|i| (255.0 * i.share()) as u8).collect();
     let share = |voxel: Option<u32>| voxel.map_or(0, |voxel| shares[voxel as usize]);
     frames

@@ -60,13 +60,17 @@ impl Recipe {
         self.form.storage()
     }
 
+    /// Whether a clip's unit makes no difference to its input, as for frames in body heights.
+    pub fn fits_any_unit(&self) -> bool {
+        self.scale == Scale::Height && matches!(self.form, Form::Frames(_))
+    }
+
     /// Refuses a clip whose [longest side](crate::Measures::metres) is tens of times the `usual`
     /// one, as it is in centimetres, or under a hundredth of it, as metres are when they are taken
-    /// for millimetres. Frames in body heights fit any unit, and so does a single point.
+    /// for millimetres. A single point fits any unit.
     pub fn check_unit(&self, metres: f32, usual: f32) -> Result<()> {
-        let any_unit = self.scale == Scale::Height && matches!(self.form, Form::Frames(_));
         let plausible = usual.min(USUAL_HEIGHT) / 100.0..=30.0 * usual.max(USUAL_HEIGHT / 2.0);
-        let fits = any_unit || metres == 0.0 || plausible.contains(&metres);
+        let fits = self.fits_any_unit() || metres == 0.0 || plausible.contains(&metres);
         if fits { Ok(()) } else { Err(Error::OtherUnit { metres, usual }) }
     }
 

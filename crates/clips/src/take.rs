@@ -59,7 +59,9 @@ impl<'a> Take<'a> {
         let wanted = self.recipe.points;
         let kept = (wanted.min(count) as f32 * self.variation.kept).ceil() as usize;
         let picks = match focus > 0.0 {
-            true => self.weighted_picks(count, kept, |at| 1.0 + focus * (1.0 - stillness(at)).powi(2)),
+            true => {
+                self.weighted_picks(count, kept, |at| 1.0 + focus * (1.0 - stillness(at)).powi(2))
+            }
             false => index::sample(&mut self.rng, count, kept).into_vec(),
         };
         picks.into_iter().cycle().take(wanted).collect()

@@ -105,7 +105,8 @@ fn read_or_rebuild(
         clip.storage() == storage && expected.is_none_or(|expected| expected == clip.measures())
     };
     let stored = fs::read(path).ok().and_then(|bytes| PreparedClip::from_bytes(&bytes).ok());
-    if let Some(clip) = stored.filter(fits) {
+    let is_tame = |clip: &PreparedClip| matches!(clip.tamed(), Ok(None));
+    if let Some(clip) = stored.filter(fits).filter(is_tame) {
         return Ok(clip);
     }
     let clip = source.prepare(storage)?;

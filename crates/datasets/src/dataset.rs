@@ -56,6 +56,11 @@ impl Dataset {
         &self.name
     }
 
+    /// Whether it is NTU RGB+D, which is a hundred times the size of the other benchmarks.
+    pub fn is_ntu(&self) -> bool {
+        self.benchmark == Some(&crate::benchmark::NTU)
+    }
+
     /// Every clip, in a fixed order.
     pub fn entries(&self) -> &[Entry] {
         &self.entries

@@ -9,14 +9,17 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum Error {
-    #[error("{}: {problem}", path.display())]
+    #[error("{}: {problem}", printable::name(path))]
     File { path: PathBuf, problem: Box<Problem> },
+    #[error("{0}")]
+    Unreadable(crate::Unreadable),
     #[error("unknown split `{name}`\n  help: this data set has {}", known.join(", "))]
     UnknownSplit { name: String, known: Vec<&'static str> },
     #[error(
-        "there is no fold {number} of {folds}: these training clips give from 2 to {most} folds"
+        "there is no fold {number} of {folds}: these training clips give from 2 to {most} folds{}",
+        if *held_out { "\n  help: folds leave the test clips alone; `--split none --folds K` leaves each of K people out in turn" } else { "" }
     )]
-    Fold { number: usize, folds: usize, most: usize },
+    Fold { number: usize, folds: usize, most: usize, held_out: bool },
     #[error(transparent)]
     Camera(#[from] depth2cloud::Error),
     #[error(transparent)]

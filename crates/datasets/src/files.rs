@@ -6,7 +6,7 @@ use crate::{Problem, Result};
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// Reads a UTF-8 text file, without the byte-order mark that Windows programs may add.
@@ -62,6 +62,25 @@ pub fn extension(path: &Path) -> String {
 
 pub fn has_extension(path: &Path, kind: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind))
+}
+
+/// Refuses a `path` whose file would be lost by writing there: one that is not empty, and whose
+/// first bytes are not those of the `kind` that is to be written.
+pub fn check_replaceable(
+    path: &Path,
+    kind: &str,
+    is_of_kind: impl Fn(&[u8]) -> bool,
+) -> Result<()> {
+    let mut start = Vec::new();
+    // Reading a pipe or a terminal would wait, and writing to one loses nothing.
+    if path.is_file() {
+        fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).at(path)?;
+    }
+    if start.is_empty() || is_of_kind(&start) {
+        return Ok(());
+    }
+    let what = format!("this would overwrite a file that is not {kind}");
+    Err(Problem::fixable(what, "name another file, or delete that one first").at(path))
 }
 
 /// Writes a file aside and renames it, so that nobody ever sees a part of it.

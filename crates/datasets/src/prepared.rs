@@ -3,7 +3,7 @@
 use crate::benchmark::Benchmark;
 use crate::error::At;
 use crate::files::{self, read_text, visible_entries, write_whole};
-use crate::{Cache, Dataset, Entry, Part, Problem, Result, SceneOptions, Source, Stored};
+use crate::{Cache, Dataset, Entry, Part, Problem, Result, Row, SceneOptions, Source, Stored};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,6 +19,24 @@ struct Index {
     name: String,
     benchmark: Option<String>,
     clips: Vec<Listed>,
+    /// Of all the rest. An index may have none.
+    checksum: Option<String>,
+}
+
+impl Index {
+    fn checksum(&self) -> String {
+        let content = (self.format_version, &self.name, &self.benchmark, &self.clips);
+        format!("{:032x}", xxh3_128(&serde_json::to_vec(&content).unwrap_or_default()))
+    }
+
+    fn lists_the_same(&self, other: &Self) -> bool {
+        let same = |(a, b): (&Listed, &Listed)| {
+            (&a.clip, &a.file, &a.label, &a.subject, a.part)
+                == (&b.clip, &b.file, &b.label, &b.subject, b.part)
+        };
+        (&self.name, self.clips.len()) == (&other.name, other.clips.len())
+            && self.clips.iter().zip(&other.clips).all(same)
+    }
 }
 
 #[derive(Deserialize, Serialize)]
@@ -29,6 +47,8 @@ struct Listed {
     label: String,
     subject: Option<String>,
     part: Option<Part>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    row: Option<Row>,
 }
 
 /// A prepared set that is being written. [`Dataset::open`] reads a finished one.
@@ -74,17 +94,22 @@ impl PreparedSet {
                 label,
                 subject,
                 part,
+                row: source.row(),
             })
         };
-        let index = Index {
+        let mut index = Index {
             format_version: VERSION,
             name: dataset.name.clone(),
             benchmark: dataset.benchmark.map(|benchmark| benchmark.name.into()),
             clips: dataset.entries.iter().zip(clips).map(listed).collect::<Result<_>>()?,
+            checksum: None,
         };
+        index.checksum = Some(index.checksum());
         let path = self.folder.join(INDEX);
         let json = serde_json::to_vec(&index).map_err(Problem::invalid).at(&path)?;
-        if fs::read(&path).is_ok_and(|earlier| earlier != json) {
+        let earlier = fs::read(&path).map(|bytes| serde_json::from_slice::<Index>(&bytes));
+        if earlier.is_ok_and(|earlier| !earlier.is_ok_and(|earlier| earlier.lists_the_same(&index)))
+        {
             return Err(Problem::fixable("it holds another prepared set", "name a new folder")
                 .at(&self.folder));
         }
@@ -121,9 +146,12 @@ pub fn list(folder: &Path, options: &SceneOptions) -> Result<Dataset> {
         return Err(clips::Error::Newer(format_version)).at(&path);
     }
     let index: Index = serde_json::from_str(&text).map_err(Problem::invalid).at(&path)?;
-    let entry = |Listed { clip, file, label, subject, part }| {
+    if index.checksum.as_ref().is_some_and(|checksum| *checksum != index.checksum()) {
+        return Err(Problem::invalid("it is damaged: its checksum does not match").at(&path));
+    }
+    let entry = |Listed { clip, file, label, subject, part, row }| {
         let file = folder.join(CLIPS).join(&*files::name(file.as_ref()));
-        Entry { source: Source::prepared(clip, file), label, subject, part }
+        Entry { source: Source::prepared(clip, file).listed_on(row), label, subject, part }
     };
     let benchmark = index.benchmark.as_deref().and_then(Benchmark::named);
     Ok(Dataset {

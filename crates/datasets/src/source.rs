@@ -5,8 +5,8 @@ use crate::formats::{Frames, Video, Visit, ZippedFrames};
 use crate::recording::{Recording, hash_files};
 use crate::scene::{Scene, data_folder_around};
 use crate::synthetic::Performance;
-use crate::{Frame, Problem, Result, SceneOptions};
-use clips::{Clip, Point, PreparedClip, Storage};
+use crate::{Frame, Problem, Result, Row, SceneOptions};
+use clips::{Clip, Measures, Point, PreparedClip, Storage, Thinning};
 use depth2cloud::{DepthMaps, Room, Unprojector};
 use std::collections::HashMap;
 use std::fs;
@@ -24,6 +24,7 @@ pub struct Source {
     path: PathBuf,
     scene: Arc<Scene>,
     content: Content,
+    row: Option<Row>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +51,15 @@ pub struct Summary {
     pub foreground: usize,
     /// The [longest side](clips::longest_side) of the first foreground that there is.
     pub metres: Option<f32>,
+}
+
+/// What [`Source::survey`] finds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Survey {
+    /// Its size and distance, among others.
+    pub measures: Measures,
+    /// Whether it has [wild points](clips::has_wild_points).
+    pub wild: bool,
 }
 
 impl Source {
@@ -86,7 +96,7 @@ impl Source {
     }
 
     pub(crate) fn recorded(path: PathBuf, scene: &Arc<Scene>) -> Self {
-        Self { path, scene: scene.clone(), content: Content::Recorded }
+        Self { path, scene: scene.clone(), content: Content::Recorded, row: None }
     }
 
     /// The same, cut to some frames of its recording.
@@ -94,21 +104,40 @@ impl Source {
         Self { content: Content::Stretch(recording, frames), ..self }
     }
 
+    pub(crate) fn listed_on(self, row: Option<Row>) -> Self {
+        Self { row, ..self }
+    }
+
     pub(crate) fn zipped(path: PathBuf, frames: ZippedFrames, scene: &Arc<Scene>) -> Self {
-        Self { path, scene: scene.clone(), content: Content::Zipped(frames) }
+        Self { path, scene: scene.clone(), content: Content::Zipped(frames), row: None }
     }
 
     pub(crate) fn synthetic(path: PathBuf, performance: Performance, scene: &Arc<Scene>) -> Self {
-        Self { path, scene: scene.clone(), content: Content::Synthetic(performance.into()) }
+        Self {
+            path,
+            scene: scene.clone(),
+            content: Content::Synthetic(performance.into()),
+            row: None,
+        }
     }
 
     pub(crate) fn prepared(path: PathBuf, file: PathBuf) -> Self {
-        Self { path, scene: Arc::default(), content: Content::Prepared(file) }
+        Self { path, scene: Arc::default(), content: Content::Prepared(file), row: None }
     }
 
     /// The clip's file or folder. For a synthetic or prepared clip, this is only its name.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Where a data set's table lists it.
+    pub fn row(&self) -> Option<Row> {
+        self.row
+    }
+
+    /// What to call it in a message.
+    pub fn name(&self) -> String {
+        Row::name(self.row, &self.path)
     }
 
     /// Calls `visit` with each frame as it is stored. An error that it returns ends the reading.
@@ -147,7 +176,7 @@ impl Source {
     /// The same as preparing what [`read`](Self::read) gives, but it thins each frame as it comes.
     pub fn prepare(&self, storage: Storage) -> Result<PreparedClip> {
         if let Some(file) = self.prepared_file() {
-            let clip = PreparedClip::from_bytes(&read_whole_file(file).at(file)?).at(file)?;
+            let clip = read_prepared(file)?;
             let (found, expected) = (clip.storage(), storage);
             return (found == expected)
                 .then_some(clip)
@@ -157,6 +186,25 @@ impl Source {
         let a_frame = if let Storage::Points { count, .. } = storage { count } else { usize::MAX };
         let frames = self.collect(MAX_POINTS, a_frame, |frame| Ok(storage.thin(frame)?))?;
         storage.assemble(&frames, self.scene()?.fps()).at(&self.path)
+    }
+
+    /// Reads the whole clip, and keeps only what a data set's clips are compared by.
+    pub fn survey(&self) -> Result<Survey> {
+        if let Some(file) = self.prepared_file() {
+            return Ok(Survey { measures: read_prepared(file)?.measures(), wild: false });
+        }
+        const POINTS: usize = 256;
+        let storage =
+            Storage::Points { count: POINTS, thinning: Thinning::Random, stillness: false };
+        // Thinning would miss a few wild points among thousands, but they are the outermost.
+        let frames = self.collect(MAX_POINTS, POINTS, |frame| {
+            let thin = storage.thin(frame)?;
+            let outermost = outermost(frame).filter(|_| frame.len() > POINTS);
+            Ok((thin.points().iter().copied().chain(outermost).collect::<Vec<_>>(), thin))
+        })?;
+        let clip = storage.assemble(frames.iter().map(|frame| &frame.1), self.scene()?.fps());
+        let wild = clips::has_wild_points(&frames.iter().map(|f| &f.0[..]).collect::<Vec<_>>());
+        Ok(Survey { measures: clip.at(&self.path)?.measures(), wild })
     }
 
     /// Reads the whole clip and counts what is in it.
@@ -272,6 +320,28 @@ impl Source {
             Ok(frames)
         }
     }
+}
+
+fn read_prepared(file: &Path) -> Result<PreparedClip> {
+    let clip = PreparedClip::from_bytes(&read_whole_file(file).at(file)?).at(file)?;
+    Ok(clip.tamed().at(file)?.unwrap_or(clip))
+}
+
+/// The first and the last point along each axis.
+fn outermost(frame: &[Point]) -> impl Iterator<Item = Point> {
+    let mut found = frame.first().map(|&first| [[first; 2]; 3]);
+    if let Some(found) = &mut found {
+        for point in frame {
+            for (axis, [low, high]) in found.iter_mut().enumerate() {
+                if point[axis] < low[axis] {
+                    *low = *point;
+                } else if point[axis] > high[axis] {
+                    *high = *point;
+                }
+            }
+        }
+    }
+    found.into_iter().flatten().flatten()
 }
 
 #[cfg(test)]

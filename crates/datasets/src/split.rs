@@ -29,7 +29,7 @@ impl Split {
         let subjects = Entry::subjects(&self.train);
         let most = if subjects.len() > 1 { subjects.len() } else { self.train.len() };
         if !(2..=most).contains(&folds) || !(1..=folds).contains(&number) {
-            return Err(Error::Fold { number, folds, most });
+            return Err(Error::Fold { number, folds, most, held_out: !self.test.is_empty() });
         }
         let subject =
             |entry: &Entry| subjects.iter().position(|s| Some(s) == entry.subject.as_ref());

@@ -73,7 +73,13 @@ pub fn clear_strays(depths: &mut [f32], width: usize) {
 fn runs_of(row: &[f32]) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     std::iter::from_fn(move || {
-        end += 16 * row[end..].chunks_exact(16).take_while(|chunk| !any_reading(chunk)).count();
+        end += 16
+            * row[end..]
+                .as_chunks::<16>()
+                .0
+                .iter()
+                .take_while(|chunk| !any_reading(*chunk))
+                .count();
         let start = end + row[end..].iter().position(|&z| z > 0.0)?;
         end = start + row[start..].iter().take_while(|&&z| z > 0.0).count();
         Some(start..end)

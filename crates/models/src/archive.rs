@@ -2,18 +2,22 @@
 //!
 //! Model files and checkpoints are both of this kind. The header is JSON, under the metadata key
 //! `pointact`; it is one key because the order of several would differ from save to save.
+//! It holds a checksum of the rest of itself and of every tensor. A file may have none.
 
 use crate::{Error, Result};
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 use tch::{Kind, Tensor};
+use xxhash_rust::xxh3::Xxh3;
 
 const KEY: &str = "pointact";
+const CHECKSUM: &str = "checksum";
 
 /// Tensors by name.
 pub type Tensors = BTreeMap<String, Tensor>;
@@ -57,7 +61,6 @@ pub fn save<H: Header>(path: &Path, header: &H, tensors: &Tensors) -> Result<()>
     }
     let serialize = || -> std::result::Result<_, Box<dyn std::error::Error>> {
         let versioned = Versioned { format: H::FORMAT.into(), format_version: H::VERSION, header };
-        let metadata = HashMap::from([(KEY.to_owned(), serde_json::to_string(&versioned)?)]);
         let mut views = Vec::new();
         for (name, shape, values) in &values {
             views.push((
@@ -65,9 +68,30 @@ pub fn save<H: Header>(path: &Path, header: &H, tensors: &Tensors) -> Result<()>
                 TensorView::new(Dtype::F32, shape.clone(), bytemuck::cast_slice(values))?,
             ));
         }
+        // Through text, as a reader meets it: an `f32` is then the `f64` of its short form.
+        let mut json: Value = serde_json::to_string(&versioned)?.parse()?;
+        json[CHECKSUM] =
+            checksum(&json, views.iter().map(|(name, view)| (name.as_str(), view))).into();
+        let metadata = HashMap::from([(KEY.to_owned(), json.to_string())]);
         Ok(safetensors::serialize(views, Some(metadata))?)
     };
     write_atomically(path, &serialize().map_err(|error| problem(path, error))?)
+}
+
+/// `tensors` are in the order of their names.
+fn checksum<'a>(
+    header: &Value,
+    tensors: impl Iterator<Item = (&'a str, &'a TensorView<'a>)>,
+) -> String {
+    let (mut hasher, mut header) = (Xxh3::new(), header.clone());
+    header.sort_all_objects();
+    hasher.update(header.to_string().as_bytes());
+    for (name, view) in tensors {
+        hasher.update(name.as_bytes());
+        view.shape().iter().for_each(|&size| hasher.update(&(size as u64).to_le_bytes()));
+        hasher.update(view.data());
+    }
+    format!("{:032x}", hasher.digest128())
 }
 
 /// A file that has been read.
@@ -75,6 +99,7 @@ pub fn save<H: Header>(path: &Path, header: &H, tensors: &Tensors) -> Result<()>
 pub struct Archive {
     path: PathBuf,
     bytes: Vec<u8>,
+    json: Value,
 }
 
 impl Archive {
@@ -92,8 +117,9 @@ impl Archive {
         let json = json.ok_or_else(|| problem(path, "not written by pointact"))?;
         let damaged = |error| problem(path, format_args!("its header is damaged: {error}"));
 
+        let json: Value = json.parse().map_err(damaged)?;
         let Versioned { format, format_version, header } =
-            serde_json::from_str::<Versioned<serde_json::Value>>(json).map_err(damaged)?;
+            Versioned::<Value>::deserialize(&json).map_err(damaged)?;
         if format != H::FORMAT {
             return Err(problem(path, format_args!("it is a {format}, not a {}", H::FORMAT)));
         } else if format_version > H::VERSION {
@@ -103,7 +129,21 @@ impl Archive {
                 format_args!("its format version {format_version} {advice}"),
             ));
         }
-        Ok((Self { path: path.to_owned(), bytes }, H::deserialize(header).map_err(damaged)?))
+        Ok((Self { path: path.to_owned(), bytes, json }, H::deserialize(header).map_err(damaged)?))
+    }
+
+    /// Refuses a file whose content has changed since it was written.
+    pub fn verify(&self) -> Result<()> {
+        let mut header = self.json.clone();
+        let Some(expected) = header.as_object_mut().and_then(|keys| keys.remove(CHECKSUM)) else {
+            return Ok(());
+        };
+        let stored = SafeTensors::deserialize(&self.bytes).map_err(|e| problem(&self.path, e))?;
+        let tensors: BTreeMap<_, _> = stored.iter().collect();
+        if expected == checksum(&header, tensors.iter().map(|(name, view)| (*name, view))) {
+            return Ok(());
+        }
+        Err(problem(&self.path, "it is damaged: its checksum does not match"))
     }
 
     /// How many numbers it can hold at most.
@@ -119,7 +159,7 @@ impl Archive {
         if let Some(extra) =
             stored.names().into_iter().filter(|name| !tensors.contains_key(*name)).min()
         {
-            return Err(refuse(extra, "does not belong to this model"));
+            return Err(refuse(&printable::name(extra), "does not belong to this model"));
         }
         for (name, tensor) in tensors {
             let view = stored.tensor(name).map_err(|_| refuse(name, "is missing"))?;

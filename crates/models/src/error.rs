@@ -26,7 +26,7 @@ pub enum Error {
     NotFinite,
     #[error("a frame's time must be finite and later than the last, but is {0}")]
     Time(f64),
-    #[error("{}: {problem}", path.display())]
+    #[error("{}: {problem}", printable::name(path))]
     File { path: PathBuf, problem: String },
     #[error("cannot use device `{name}`: {cause}")]
     Device { name: String, cause: String },

@@ -94,6 +94,8 @@ impl Model {
         let mut model =
             Self::new(config, classes, 0, device).map_err(|error| archive::problem(path, error))?;
         archive.restore(&model.tensors())?;
+        // Last, since the other checks can say what is wrong.
+        archive.verify()?;
         model.description.trained_on = trained_on;
         Ok(model)
     }
@@ -187,7 +189,10 @@ impl Model {
 
     /// The first part of [`forward`](Self::forward): all but the classifier.
     pub fn features(&self, inputs: &[Array3<f32>], mode: Mode) -> Result<Features> {
-        self.features_of(&upload(&self.config().batch(inputs, self.device())?, self.device())?, mode)
+        self.features_of(
+            &upload(&self.config().batch(inputs, self.device())?, self.device())?,
+            mode,
+        )
     }
 
     /// The same for a [batch](ModelConfig::batch) that is on the model's device.

@@ -107,7 +107,13 @@ fn sfcnet(
     width: usize,
 ) -> ModelConfig {
     let (threshold, fusion) = (30.0 / 64.0, Fusion::Attention);
-    let form = Form::Streams(StreamForm { threshold, fine, descriptor: true, frequency: Default::default(), voxels });
+    let form = Form::Streams(StreamForm {
+        threshold,
+        fine,
+        descriptor: true,
+        frequency: Default::default(),
+        voxels,
+    });
     let network = SfcNetConfig { fusion, fusion_width: width, head_width: width, encoder };
     ModelConfig {
         input: Recipe { form, ..Recipe::of_frames(64, points) },

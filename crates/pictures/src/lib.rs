@@ -13,6 +13,13 @@ mod clouds;
 pub use canvas::heat_map;
 pub use clouds::{animation, contact_sheet};
 
+/// Whether a file's first bytes are those of a GIF, or of a PNG with a palette, as these are.
+pub fn is_picture(start: &[u8]) -> bool {
+    let is_indexed = |header: &png::Info| header.color_type == png::ColorType::Indexed;
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(start));
+    start.starts_with(b"GIF8") || decoder.read_header_info().is_ok_and(is_indexed)
+}
+
 /// The result of an operation of this crate.
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -1,9 +1,9 @@
 //! Flags that several commands share.
 
 use crate::scene::SceneArguments;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
-use datasets::{Cache, Dataset};
+use datasets::{Cache, Dataset, Source};
 use models::Device;
 use std::path::{Path, PathBuf};
 use training::{Overlap, RunConfig};
@@ -28,6 +28,13 @@ impl DataArguments {
     pub fn cache(&self) -> Cache {
         self.cache.as_ref().map_or_else(Cache::of_user, Cache::new)
     }
+}
+
+/// Refuses an output that is one of these clips, or would become a frame of one.
+pub fn check_outside<'a>(output: &Path, mut clips: impl Iterator<Item = &'a Source>) -> Result<()> {
+    let inside = clips.any(|clip| clip.holds(output));
+    ensure!(!inside, "{} would overwrite or join a clip's frames", printable::name(output));
+    Ok(())
 }
 
 #[derive(Args)]

@@ -2,8 +2,9 @@
 
 use datasets::{Entry, Split};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use models::Provenance;
+use models::{Device, Provenance};
 use std::io::{self, Write};
+use std::path::Path;
 use training::{EpochMetrics, Note, Progress};
 
 pub struct Display {
@@ -54,7 +55,8 @@ impl Display {
         // Progress that nobody is listening to is no reason to stop a run.
         if !self.silent {
             // In one piece, or under mpirun a result could land before the line's end.
-            let _ = self.bar.suspend(|| io::stderr().write_all(format!("{line}\n").as_bytes()));
+            let line = printable::message(line) + "\n";
+            let _ = self.bar.suspend(|| io::stderr().write_all(line.as_bytes()));
         }
     }
 
@@ -80,7 +82,7 @@ pub fn describe(split: &Split) -> String {
                 subjects => format!(
                     "\n  {name}: {} clips of subjects {}",
                     entries.len(),
-                    subjects.join(", ")
+                    printable::names(subjects)
                 ),
             }
         });
@@ -88,7 +90,27 @@ pub fn describe(split: &Split) -> String {
     let partial = (split.missing > 0).then(|| {
         format!("\n  partial: {found} of the protocol's {} clips are here", found + split.missing)
     });
-    format!("{}, split {}{}", split.dataset, split.name, parts.chain(partial).collect::<String>())
+    format!(
+        "{}, split {}{}",
+        printable::name(&split.dataset),
+        split.name,
+        parts.chain(partial).collect::<String>()
+    )
+}
+
+/// Where a run trains, and why not on a GPU if that may come as a surprise.
+pub fn describe_device(device: Device) -> String {
+    let Device::Cuda(gpu) = device else {
+        let unused = !tch::Cuda::is_available() && Path::new("/dev/nvidiactl").exists();
+        let why = unused.then_some(", since this libtorch cannot use the GPU; see docs/install.md");
+        let threads = tch::get_num_threads();
+        let plural = if threads == 1 { "" } else { "s" };
+        return format!(
+            "Training on the CPU with {threads} thread{plural}{}",
+            why.unwrap_or_default()
+        );
+    };
+    format!("Training on the GPU cuda:{gpu}")
 }
 
 pub fn show_error(error: &anyhow::Error) {

@@ -4,6 +4,17 @@ use anyhow::Result;
 use std::env;
 use training::{Alone, Team};
 
+/// This process's share of the machine's cores, if a launcher has started several on it.
+pub fn share_of_cores() -> Option<u16> {
+    let ranks =
+        ["OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"].map(env::var).into_iter().flatten();
+    let ranks: usize = ranks.flat_map(|ranks| ranks.parse()).find(|&ranks| ranks > 1)?;
+    // A rank that is bound to some cores has those to itself.
+    let allowed = std::thread::available_parallelism().ok()?.get();
+    let share = crate::process::online_cores().unwrap_or(allowed) / ranks;
+    share.clamp(1, allowed).try_into().ok()
+}
+
 /// Runs `train` with its team, and with its number on its machine if it has company.
 pub fn in_team(train: impl FnOnce(&dyn Team, Option<usize>) -> Result<()>) -> Result<()> {
     // Open MPI's own, MPICH's and Slurm's PMI, and Slurm's PMIx.

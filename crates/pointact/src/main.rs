@@ -61,7 +61,7 @@ fn main() {
 
 fn run(arguments: Arguments) -> Result<()> {
     process::keep_freed_memory();
-    if let Some(threads) = arguments.threads {
+    if let Some(threads) = arguments.threads.or_else(launch::share_of_cores) {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         tch::set_num_threads(threads.into());
     }

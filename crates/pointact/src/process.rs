@@ -1,5 +1,5 @@
 //! What concerns the whole process, and so is no library's to do.
-#![allow(unsafe_code, reason = "mallopt and _exit are C functions")]
+#![allow(unsafe_code, reason = "mallopt, sysconf and _exit are C functions")]
 
 /// By default each large tensor is mapped afresh, and the kernel clears its pages on every step.
 pub fn keep_freed_memory() {
@@ -8,6 +8,15 @@ pub fn keep_freed_memory() {
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 512 << 20);
+    }
+}
+
+/// All of the machine's, whichever this process may use.
+pub fn online_cores() -> Option<usize> {
+    cfg_select! {
+        // SAFETY: it takes a plain number.
+        unix => unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }.try_into().ok(),
+        _ => None,
     }
 }
 

@@ -32,8 +32,9 @@ fn loaded_runtime() -> Option<PathBuf> {
 fn files_near(runtime: &Path) -> Vec<PathBuf> {
     let folders = [runtime.with_file_name(""), runtime.with_file_name("../../cuda_nvrtc/lib")];
     let files = folders.into_iter().flat_map(fs::read_dir).flatten().flatten();
-    let is_nvrtc =
-        |name: &str| name.starts_with("libnvrtc") && name.contains(".so") && !name.contains(".alt.");
+    let is_nvrtc = |name: &str| {
+        name.starts_with("libnvrtc") && name.contains(".so") && !name.contains(".alt.")
+    };
     files.filter(|file| is_nvrtc(&file.file_name().to_string_lossy())).map(|f| f.path()).collect()
 }
 

@@ -46,7 +46,8 @@ fn run() -> Result<ExitCode> {
     if cfg!(windows) {
         // An executable cannot record where its libraries are, and looks for them on the path.
         let libraries = libtorch.join("lib");
-        let mut folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+        let mut folders: Vec<_> =
+            env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
         if !folders.contains(&libraries) {
             eprintln!("To run pointact without cargo torch, add {} to PATH", libraries.display());
             folders.insert(0, libraries);
@@ -65,7 +66,10 @@ fn choose(version: &str, asked: Option<Backend>) -> Result<PathBuf> {
     let named = env::var_os("LIBTORCH").filter(|value| !value.is_empty()).map(PathBuf::from);
     if let Some(named) = named.filter(|named| Some(named) != recorded.as_ref()) {
         let found = release::installed_in(&named).with_context(|| {
-            format!("LIBTORCH, {}, holds no libtorch; unset it to have one installed", named.display())
+            format!(
+                "LIBTORCH, {}, holds no libtorch; unset it to have one installed",
+                named.display()
+            )
         })?;
         ensure!(found == version, release::advice(&found, version));
         return Ok(path::absolute(named)?);

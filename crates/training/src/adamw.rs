@@ -80,7 +80,8 @@ impl AdamW {
         let gradients = Tensor::f_run_backward(&[loss], &parameters, false, false)?;
         let mut pieces = Vec::new();
         for (Slot { parameter, .. }, gradient) in self.slots.iter().zip(gradients) {
-            let as_stored = if parameter.is_contiguous() { gradient } else { gradient.f_transpose(0, 1)? };
+            let as_stored =
+                if parameter.is_contiguous() { gradient } else { gradient.f_transpose(0, 1)? };
             pieces.push(as_stored.f_reshape(-1)?);
             let gap = parameter.numel().next_multiple_of(ALIGNMENT) - parameter.numel();
             if gap > 0 {

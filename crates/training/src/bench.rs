@@ -31,7 +31,8 @@ pub fn bench(config: &RunConfig, device: Device) -> Result<Timings> {
     let (entries, batch) = (dataset.entries(), config.training.batch);
     let clips = prepare(entries, &config.input, &Cache::none(), &|_| {})?;
     let (classes, recipe) = (Entry::labels(entries), &config.input);
-    let (labels, mut learner) = (labels(entries, &classes)?, Learner::new(config, classes, device)?);
+    let (labels, mut learner) =
+        (labels(entries, &classes)?, Learner::new(config, classes, device)?);
     let loader = Loader::new(config, &learner.model, &clips, &labels, [0, 1]);
     let chosen: Vec<_> = (0..clips.len()).cycle().take(batch).collect();
     let shards = loader.shards(0, &chosen)?;
@@ -42,8 +43,9 @@ pub fn bench(config: &RunConfig, device: Device) -> Result<Timings> {
 
     // Reading a result back waits for a GPU to finish.
     let seconds = if device.is_cuda() { 0.4 } else { 2.0 };
-    let infer_per_clip =
-        median(seconds, |round| Ok(learner.model.predict_from(&inputs[round % inputs.len()])?.score))?;
+    let infer_per_clip = median(seconds, |round| {
+        Ok(learner.model.predict_from(&inputs[round % inputs.len()])?.score)
+    })?;
     let step = median(seconds, |round| {
         learner.step(&shards, round, 1e-4, &Alone)?;
         learner.take_tally()
@@ -51,7 +53,13 @@ pub fn bench(config: &RunConfig, device: Device) -> Result<Timings> {
     let [train_per_clip, draw_per_clip] =
         [step, median(0.2, |round| loader.shards(round, &chosen))?].map(|time| time / batch as u32);
     let parameters = learner.model.parameters().values().map(|tensor| tensor.numel()).sum();
-    Ok(Timings { infer_per_clip, train_per_clip, draw_per_clip, parameters, device_bytes: peak_bytes(device)? })
+    Ok(Timings {
+        infer_per_clip,
+        train_per_clip,
+        draw_per_clip,
+        parameters,
+        device_bytes: peak_bytes(device)?,
+    })
 }
 
 fn median<T>(seconds: f64, mut round: impl FnMut(usize) -> Result<T>) -> Result<Duration> {

@@ -1,10 +1,10 @@
 //! The training loop, and the checkpoints that let it stop and go on at any step.
 
 use crate::checkpoint::{Checkpoint, TrainingData};
-use crate::scoring::score;
 use crate::learner::Learner;
 use crate::loader::{Loader, ahead};
 use crate::run_folder::RunFolder;
+use crate::scoring::score;
 use crate::{EpochMetrics, Error, Job, Observer, Progress, Result, schedule};
 use datasets::Stored;
 use models::archive::{self, Archive};
@@ -52,6 +52,7 @@ impl<'a> Epochs<'a> {
         let mut state = Checkpoint { data, history: Vec::new(), steps: 0, tally: [0.0; 2] };
         if let [true] = job.team.any([folder.checkpoint().exists()]) {
             let (archive, saved) = Archive::open::<Checkpoint>(&folder.checkpoint())?;
+            archive.verify()?;
             if saved.data != state.data {
                 return Err(folder.data_changed());
             } else if saved.steps > batches || saved.history.len() > job.config.training.epochs {
@@ -144,7 +145,8 @@ impl<'a> Epochs<'a> {
 
     fn save(&mut self) -> Result<()> {
         let path = self.folder.checkpoint();
-        self.folder.if_leader(|| Ok(archive::save(&path, &self.state, &self.learner.tensors()?)?))?;
+        self.folder
+            .if_leader(|| Ok(archive::save(&path, &self.state, &self.learner.tensors()?)?))?;
         self.saved = Instant::now();
         self.folder.write_metrics(self.history())
     }

@@ -12,25 +12,41 @@ pub enum Error {
     UnknownKey { key: String, known: Vec<String> },
     #[error("config key `{key}`: {problem}")]
     Setting { key: String, problem: String },
-    #[error("{}: {problem}", path.display())]
+    #[error("{}: {problem}", printable::name(path))]
     File { path: PathBuf, problem: String },
-    #[error("{} holds an earlier run\n  help: continue it with --resume, or name another folder", .0.display())]
+    #[error("{} holds an earlier run\n  help: continue it with --resume, or name another folder", printable::name(.0))]
     EarlierRun(PathBuf),
-    #[error("{} is in use by another process", .0.display())]
+    #[error("{} is in use by another process", printable::name(.0))]
     RunInUse(PathBuf),
-    #[error("cannot resume {}: {change}", folder.display())]
+    #[error("cannot resume {}: {change}", printable::name(folder))]
     Changed { folder: PathBuf, change: String },
     #[error("split `{split}` has no clips to {purpose}")]
     EmptySplit { split: String, purpose: &'static str },
-    #[error("{} is labelled `{label}`, which is not among the model's classes: {}", clip.display(), classes.join(", "))]
-    UnknownLabel { clip: PathBuf, label: String, classes: Vec<String> },
+    #[error(
+        "{clip} is labelled `{}`, which is not among the model's classes: {}",
+        printable::name(label),
+        printable::names(classes)
+    )]
+    UnknownLabel { clip: String, label: String, classes: Vec<String> },
     #[error("the model was trained on {0}\n  help: score another split, or give --allow-trained")]
     TrainedOn(String),
-    #[error("{} is held out, but has the same content as the training clip {}", held_out.display(), trained.display())]
-    Duplicate { held_out: PathBuf, trained: PathBuf },
+    #[error("{held_out} is held out, but has the same content as the training clip {trained}")]
+    Duplicate { held_out: String, trained: String },
+    #[error("held-out clips share frames with training clips:\n  {}\n  help: give stretches that overlap the same split and subject", .0.join("\n  "))]
+    SharedFrames(Vec<String>),
+    #[error(
+        "{0}\n  help: give all clips one depth unit, or if these are right, give --allow-mixed-sizes"
+    )]
+    MixedUnits(crate::MixedUnits),
     #[error("the loss is not finite in epoch {0}\n  help: lower training.learning_rate")]
     Diverged(usize),
-    #[error("stopped, with a checkpoint in {}\n  help: add --resume to go on", .0.display())]
+    #[error(
+        "training diverged: the loss rose to {highest:.1} and ended at {last:.2}, and a guess has {guess:.2}\n  help: lower training.learning_rate"
+    )]
+    RanAway { highest: f64, last: f64, guess: f64 },
+    #[error("the model labels {:.0}% of its own training clips rightly, though training reached {:.0}%\n  help: look for odd clips with `pointact inspect`, or raise training.batch", 100.0 * found, 100.0 * trained)]
+    Disagrees { found: f64, trained: f64 },
+    #[error("stopped, with a checkpoint in {}\n  help: add --resume to go on", printable::name(.0))]
     Stopped(PathBuf),
     #[error(transparent)]
     Clip(#[from] clips::Error),

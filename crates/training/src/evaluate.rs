@@ -1,7 +1,7 @@
 use crate::prepare::{labels, percentiles, prepare};
 use crate::scoring::score;
-use crate::{Alone, Error, Note, Observer, Overlap, Progress, Result};
-use datasets::{Cache, Split};
+use crate::{Alone, Error, MixedUnits, Note, Observer, Overlap, Progress, Result};
+use datasets::{Cache, Row, Split, Stored};
 use models::Model;
 use ndarray::Array2;
 use std::path::PathBuf;
@@ -53,6 +53,8 @@ pub struct Evaluation {
 pub struct Outcome {
     /// The clip's file or folder.
     pub clip: PathBuf,
+    /// Where a table lists it, which tells one stretch of a recording from another.
+    pub row: Option<Row>,
     /// Its true class, as a place in [`Evaluation::classes`].
     pub label: usize,
     /// The likeliest class.
@@ -89,13 +91,15 @@ pub fn evaluate(
     }
     labels(&split.test, model.classes())?;
     overlap.check_subjects(model.trained_on(), split)?;
+    overlap.check_frames(model.trained_on(), split)?;
     let clips = prepare(&split.test, &model.config().input, cache, observer)?;
     overlap.check_clips(model.trained_on(), &split.test, &clips)?;
     let metres = percentiles(&clips, |clip| clip.metres)[1];
     model.check_unit(metres)?;
+    let mixed = MixedUnits::among(split.test.iter().zip(clips.iter().map(Stored::measures)));
     Note::of_size(metres, model.trained_on())
         .into_iter()
+        .chain(mixed.filter(|_| !model.config().input.fits_any_unit()).map(Note::MixedUnits))
         .for_each(|note| observer(Progress::Note(note)));
     score(model, &split.test, &clips, feature_rows, &Alone, observer)
 }
-

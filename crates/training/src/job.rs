@@ -1,12 +1,13 @@
 use crate::epochs::Epochs;
-use crate::scoring::score;
 use crate::learner::Learner;
 use crate::loader::Loader;
-use crate::overlap::refuse_duplicates;
+use crate::overlap::{refuse_duplicates, refuse_shared_frames};
 use crate::prepare::{labels, percentiles, prepare};
 use crate::run_folder::RunFolder;
+use crate::scoring::score;
 use crate::{
-    Alone, Error, Note, Observer, Overlap, Progress, Result, RunConfig, Score, Team, report,
+    Alone, Error, Evaluation, MixedUnits, Note, Observer, Overlap, Progress, Result, RunConfig,
+    Score, Team, report, verdict,
 };
 use clips::Form;
 use datasets::{Cache, Entry, Split, Stored};
@@ -33,6 +34,8 @@ pub struct Job<'a> {
     pub init: Option<&'a Model>,
     /// Whether `init` may have been trained on the test subjects or clips.
     pub overlap: Overlap,
+    /// Whether to train on clips that seem to be in [different units](MixedUnits).
+    pub allow_mixed_sizes: bool,
     /// Once this is set, the run saves a checkpoint after its current step, and stops.
     pub stop: Option<&'a AtomicBool>,
     /// The processes that share each batch.
@@ -52,6 +55,7 @@ impl Job<'_> {
             resume: false,
             init: None,
             overlap,
+            allow_mixed_sizes: false,
             stop: None,
             team: &Alone,
         }
@@ -61,6 +65,11 @@ impl Job<'_> {
     ///
     /// On the CPU one config and thread count give one result, bit for bit, resumed or not.
     pub fn train(&self, folder: &Path, observer: Observer) -> Result<Score> {
+        Ok(self.run(folder, observer)?.score())
+    }
+
+    /// The same, but it returns what the model made of each test clip.
+    pub fn run(&self, folder: &Path, observer: Observer) -> Result<Evaluation> {
         let Self { config, split, team, .. } = self;
         self.check(folder)?;
         let classes = Entry::labels(&split.train);
@@ -74,12 +83,12 @@ impl Job<'_> {
         let (validation, test) = held_out.split_at(split.validation.len());
         self.overlap.check_clips(self.init.and_then(Model::trained_on), &split.test, test)?;
         let provenance = self.provenance(train);
-        self.remark_on(&clips, provenance.metres, observer)?;
+        self.remark_on(&entries, &clips, provenance.metres, observer)?;
 
         // Only now is anything written, so a run that could not start leaves nothing in the way.
         let folder = RunFolder::open(folder, config, self.resume, *team)?;
-        let loader =
-            Loader::new(config, &learner.model, train, &labels[..train.len()], [team.rank(), team.size()]);
+        let labels = &labels[..train.len()];
+        let loader = Loader::new(config, &learner.model, train, labels, [team.rank(), team.size()]);
         let mut epochs = Epochs::restore(self, &folder, loader, &mut learner)?;
         let [finished] = team.any([folder.model().exists()]);
         let finished = finished.then(|| Model::load(folder.model(), self.device)).transpose()?;
@@ -89,6 +98,10 @@ impl Job<'_> {
             }
         } else {
             epochs.run(validation, observer)?;
+            verdict::check_loss(epochs.history(), classes.len())?;
+            if let Some(last) = epochs.history().last() {
+                verdict::check_agreement(self, &epochs.learner.model, (train, labels), last)?;
+            }
             epochs.learner.model.set_trained_on(provenance);
             folder.if_leader(|| Ok(epochs.learner.model.save(folder.model())?))?;
         }
@@ -98,7 +111,7 @@ impl Job<'_> {
         if finished.is_none() || !folder.report().exists() {
             folder.write(&folder.report(), || report::page(self, epochs.history(), &evaluation))?;
         }
-        Ok(evaluation.score())
+        Ok(evaluation)
     }
 
     /// Cross-validates within the training clips, and never reads a test clip.
@@ -111,9 +124,9 @@ impl Job<'_> {
         folds: usize,
         folder: &Path,
         observer: Observer,
-    ) -> Result<Score> {
+    ) -> Result<Evaluation> {
         let job = Job { split: self.split.fold(number, folds)?, ..self.clone() };
-        job.train(&folder.join(format!("fold-{number}")), observer)
+        job.run(&folder.join(format!("fold-{number}")), observer)
     }
 
     fn check(&self, folder: &Path) -> Result<()> {
@@ -123,6 +136,7 @@ impl Job<'_> {
         if split.train.is_empty() {
             return Err(Error::EmptySplit { split: split.name.clone(), purpose: "train on" });
         }
+        refuse_shared_frames(split)?;
         let shards = config.training.accumulate * self.team.size();
         if config.training.batch.min(split.train.len()) < 2 * shards {
             let problem =
@@ -138,7 +152,8 @@ impl Job<'_> {
             // Processes that share a cache then find each other's work in it.
             let own: Vec<_> =
                 entries.iter().skip(team.rank()).step_by(team.size()).cloned().collect();
-            prepare(&own, &config.input, cache, observer)?;
+            // Bad clips are listed below, among all and not only this one's own.
+            let _ = prepare(&own, &config.input, cache, observer);
             team.wait();
         }
         let clips = prepare(entries, &config.input, cache, observer)?;
@@ -158,9 +173,19 @@ impl Job<'_> {
         }
     }
 
-    fn remark_on(&self, clips: &[Stored], metres: f32, observer: Observer) -> Result<()> {
+    fn remark_on(
+        &self,
+        entries: &[Entry],
+        clips: &[Stored],
+        metres: f32,
+        observer: Observer,
+    ) -> Result<()> {
         let recipe = &self.config.input;
         recipe.check_unit(metres, clips::USUAL_HEIGHT)?;
+        if !self.allow_mixed_sizes && !recipe.fits_any_unit() {
+            let mixed = MixedUnits::among(entries.iter().zip(clips.iter().map(Stored::measures)));
+            mixed.map_or(Ok(()), |mixed| Err(Error::MixedUnits(mixed)))?;
+        }
         Note::of_size(metres, None).into_iter().for_each(|note| observer(Progress::Note(note)));
         if let Form::Streams(_) = recipe.form {
             let lacks = |clip: &Stored| Ok(usize::from(recipe.lacks_key_voxels(&*clip.load()?)?));

@@ -51,7 +51,13 @@ impl Learner {
     }
 
     /// Learns from this process's shards of one batch.
-    pub fn step(&mut self, shards: &[Shard], step: usize, rate: f64, team: &dyn Team) -> Result<()> {
+    pub fn step(
+        &mut self,
+        shards: &[Shard],
+        step: usize,
+        rate: f64,
+        team: &dyn Team,
+    ) -> Result<()> {
         let Self { replays, model, optimiser, tally, config, .. } = self;
         for Shard { inputs, labels, shares, dropout } in shards {
             let staged = [inputs, labels, shares].into_iter().chain(dropout);
@@ -151,7 +157,8 @@ mod tests {
     #[ignore = "needs a GPU"]
     fn gpu_steps_are_those_of_the_cpu() {
         for preset in ["pointmap-lite", "pointmapnet-small", "sfcnet-small", "3dv-small"] {
-            let [cpu, gpu] = [Device::Cpu, Device::Cuda(0)].map(|device| learn(preset, &[], device));
+            let [cpu, gpu] =
+                [Device::Cpu, Device::Cuda(0)].map(|device| learn(preset, &[], device));
             let losses = difference(&Tensor::from_slice(&gpu.0), &Tensor::from_slice(&cpu.0));
             let gradients = difference(&gpu.1, &cpu.1);
             assert!(losses < 2e-3 && gradients < 0.25, "{preset}: {losses}, {gradients}");

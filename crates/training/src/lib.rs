@@ -19,6 +19,7 @@
 mod adamw;
 mod balance;
 mod bench;
+mod by_class;
 mod checkpoint;
 #[cfg(feature = "mpi")]
 mod cluster;
@@ -42,9 +43,12 @@ mod run_folder;
 mod schedule;
 mod scoring;
 mod team;
+mod units;
+mod verdict;
 
 pub use balance::are_uneven;
 pub use bench::{Timings, bench};
+pub use by_class::ClassScore;
 #[cfg(feature = "mpi")]
 pub use cluster::Cluster;
 pub use config::{Precision, RunConfig, TrainingConfig};
@@ -59,3 +63,4 @@ pub use prepare::prepare;
 pub use progress::{EpochMetrics, Observer, Progress};
 pub use run_folder::new_run_folder;
 pub use team::{Alone, Team};
+pub use units::MixedUnits;

@@ -95,7 +95,9 @@ impl<'a> Loader<'a> {
                 inputs: self.config.model().batch(&inputs, self.device)?,
                 labels: stage(Tensor::f_from_slice(&labels)?, self.device)?,
                 shares: stage(Tensor::f_from_slice(&shares)?, self.device)?,
-                dropout: (training.dropout > 0.0).then(|| self.dropout(epoch, clips)).transpose()?,
+                dropout: (training.dropout > 0.0)
+                    .then(|| self.dropout(epoch, clips))
+                    .transpose()?,
             })
         };
         let parts = schedule::even_parts(batch.len(), self.shards_a_batch());

@@ -13,6 +13,7 @@ const LEEWAY: f32 = 2.0;
 pub enum Note {
     OddSize { metres: f32, trained: Option<f32> },
     NoKeyVoxels { clips: usize, total: usize },
+    MixedUnits(crate::MixedUnits),
 }
 
 impl Note {
@@ -27,6 +28,7 @@ impl Note {
 impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match *self {
+            Self::MixedUnits(ref clips) => clips.fmt(formatter),
             Self::OddSize { metres, trained } => {
                 let usual = trained.map_or("a person is about 1.7 m".into(), |trained| {
                     format!("the model was trained on {trained:.2} m")

@@ -2,40 +2,28 @@
 
 use crate::{Error, Observer, Progress, Result};
 use clips::Recipe;
-use datasets::{Cache, Entry, Stored};
-use rayon::prelude::*;
+use datasets::{Cache, Entry, Stored, read_each};
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Prepares clips on all threads, through the cache. The error is that of the first bad clip.
+/// Prepares clips on all threads, through the cache. The error lists every bad clip.
 pub fn prepare(
     entries: &[Entry],
     recipe: &Recipe,
     cache: &Cache,
     observer: Observer,
 ) -> Result<Vec<Stored>> {
-    let (done, first_bad) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
-    let prepare_one = |(index, entry): (usize, &Entry)| {
-        if index > first_bad.load(Ordering::Relaxed) {
-            return None;
-        }
-        let clip = cache.prepare(&entry.source, recipe);
-        if clip.is_err() {
-            first_bad.fetch_min(index, Ordering::Relaxed);
-        }
-        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-        observer(Progress::Prepared { done, total: entries.len() });
-        Some(clip)
-    };
-    let clips: Vec<_> = entries.par_iter().enumerate().filter_map(prepare_one).collect();
-    Ok(clips.into_iter().collect::<datasets::Result<_>>()?)
+    recipe.validate()?;
+    let progress = |done| observer(Progress::Prepared { done, total: entries.len() });
+    let (clips, unreadable) = read_each(entries, |source| cache.prepare(source, recipe), progress);
+    let clips: Option<_> = clips.into_iter().collect();
+    Ok(clips.ok_or(datasets::Error::Unreadable(unreadable))?)
 }
 
 /// Each entry's place among `classes`.
 pub fn labels(entries: &[Entry], classes: &[String]) -> Result<Vec<i64>> {
     let places: HashMap<_, _> = classes.iter().zip(0..).collect();
     let unknown = |entry: &Entry| Error::UnknownLabel {
-        clip: entry.source.path().into(),
+        clip: entry.source.name(),
         label: entry.label.clone(),
         classes: classes.into(),
     };

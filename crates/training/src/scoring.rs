@@ -57,8 +57,15 @@ pub fn score(
     features.iter_mut().for_each(|(_, table)| team.sum(table.as_slice_mut().unwrap_or_default()));
 
     let outcome = |((entry, label), [predicted, score, true_score]): ((&Entry, i64), [f32; 3])| {
-        let clip = entry.source.path().into();
-        Outcome { clip, label: label as usize, predicted: predicted as usize, score, true_score }
+        let (clip, row) = (entry.source.path().into(), entry.source.row());
+        Outcome {
+            clip,
+            row,
+            label: label as usize,
+            predicted: predicted as usize,
+            score,
+            true_score,
+        }
     };
     let outcomes = entries.iter().zip(labels).zip(results).map(outcome).collect();
     Ok(Evaluation { classes: classes.into(), outcomes, features, feature_step })

@@ -81,7 +81,13 @@ impl Dense {
     }
 
     #[inline(always)]
-    fn slots<T: Copy>(&self, grid: Grid, items: &[T], place: impl Fn(T) -> Point, slots: &mut [u32]) {
+    fn slots<T: Copy>(
+        &self,
+        grid: Grid,
+        items: &[T],
+        place: impl Fn(T) -> Point,
+        slots: &mut [u32],
+    ) {
         // Floats from 2^23 up are whole numbers, which spares a cast that does not vectorise.
         const WHOLE: f32 = (1 << 23) as f32;
         let (density, sides) = (grid.size().recip(), self.sides.map(|side| side as f32));
@@ -89,7 +95,8 @@ impl Dense {
         for (slot, &item) in slots.iter_mut().zip(items) {
             let point = place(item);
             let along = |axis: usize| {
-                let (cell, last) = (((point[axis] - corner[axis]) * density).floor(), sides[axis] - 1.0);
+                let (cell, last) =
+                    (((point[axis] - corner[axis]) * density).floor(), sides[axis] - 1.0);
                 let cell = if cell > 0.0 { cell } else { 0.0 };
                 if cell < last { cell } else { last }
             };

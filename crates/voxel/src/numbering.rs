@@ -45,7 +45,8 @@ impl Numbering {
     /// Calls `visit` with the number of each cell that touches one, and of that one.
     #[inline]
     pub fn for_each_around(&self, [x, y, z]: Cell, mut visit: impl FnMut(usize)) {
-        let in_reach = |cell: &Cell| cell.iter().all(|at| (-(REACH as i32)..REACH as i32).contains(at));
+        let in_reach =
+            |cell: &Cell| cell.iter().all(|at| (-(REACH as i32)..REACH as i32).contains(at));
         for z in z - 1..z + 2 {
             for y in y - 1..y + 2 {
                 for cell in [[x - 1, y, z], [x, y, z], [x + 1, y, z]] {

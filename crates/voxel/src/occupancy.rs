@@ -68,7 +68,10 @@ impl Occupancy {
     ) -> Result<Self> {
         let Some(mut dense) = Dense::between(grid, corners) else {
             let frames = frames.into_iter();
-            return Self::of(grid, frames.map(|(items, place)| Vec::from_iter(items.iter().copied().map(place))));
+            return Self::of(
+                grid,
+                frames.map(|(items, place)| Vec::from_iter(items.iter().copied().map(place))),
+            );
         };
         let Filled { cells, occupied, frames } = dense.fill(grid, frames);
         Ok(Self { grid, numbering: Numbering::of_box(dense, cells), occupied, frames })
@@ -144,7 +147,8 @@ impl Occupancy {
         stillness.resize(self.cells().len(), 0.0);
         let shares = self.cells().iter().zip(intervals.iter().map(Interval::share));
         for (&cell, share) in shares.filter(|(_, share)| *share > 0.5) {
-            self.numbering.for_each_around(cell, |near| stillness[near] = stillness[near].max(share));
+            self.numbering
+                .for_each_around(cell, |near| stillness[near] = stillness[near].max(share));
         }
         stillness
     }

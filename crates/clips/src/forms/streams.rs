@@ -91,7 +91,9 @@ impl StreamForm {
         match self.fine {
             Fine::Persistent => interval.is_key(self.threshold),
             Fine::Transient => !interval.is_key(self.threshold),
-            Fine::Recurrent => interval.is_key(self.threshold) && interval.occupied < interval.frames,
+            Fine::Recurrent => {
+                interval.is_key(self.threshold) && interval.occupied < interval.frames
+            }
             Fine::Moving => stillness[voxel] < self.threshold,
         }
     }

@@ -1,9 +1,9 @@
 use crate::error::check_setting;
 use crate::packed::PackedFrame;
 use crate::take::Take;
+use crate::wild::bounds;
 use crate::{Result, Storage};
 use serde::{Deserialize, Serialize};
-use std::array;
 use voxel::{Grid, Occupancy};
 
 /// How a clip is voxelised.
@@ -36,13 +36,11 @@ impl Voxels {
         let grid = Grid::new(take.normalise(take.clip.corner), self.size / take.unit)?;
         let frames = take.frames(segments);
         let runs = || frames.chunk_by(|a, b| std::ptr::eq(*a, *b));
-        let placed: Vec<_> =
-            runs().map(|run| (&run[0].codes[..], take.placement(run[0], self.augment_first))).collect();
-        let mut corners = [[f32::MAX; 3], [f32::MIN; 3]];
-        for point in placed.iter().flat_map(|(_, place)| PackedFrame::CORNERS.map(place)) {
-            corners[0] = array::from_fn(|axis| corners[0][axis].min(point[axis]));
-            corners[1] = array::from_fn(|axis| corners[1][axis].max(point[axis]));
-        }
+        let placed: Vec<_> = runs()
+            .map(|run| (&run[0].codes[..], take.placement(run[0], self.augment_first)))
+            .collect();
+        let boxes = placed.iter().flat_map(|(_, place)| PackedFrame::CORNERS.map(place));
+        let corners = bounds(boxes.collect::<Vec<_>>().iter());
         let mut occupancy = Occupancy::of_placed(grid, corners, placed)?;
         occupancy.repeat_frames(runs().map(<[_]>::len));
         Ok(occupancy)

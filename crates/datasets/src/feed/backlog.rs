@@ -93,11 +93,13 @@ impl Backlog {
 
     /// The next frame, after its number and the count of those dropped.
     pub fn take(&self) -> Result<Option<(usize, usize, OwnedFrame)>> {
-        let mut state =
-            self.wait_while(self.state(), |state| state.frames.is_empty() && state.end.is_none());
+        let mut state = self.wait_while(self.state(), |state| {
+            state.frames.is_empty() && state.end.is_none() && !state.closed
+        });
         self.changed.notify_all();
         match state.frames.pop_front() {
             Some((number, frame)) => Ok(Some((number, state.dropped, frame))),
+            None if state.closed => Ok(None),
             None => state.end.replace(Ok(())).transpose().map(|_| None),
         }
     }

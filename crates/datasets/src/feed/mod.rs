@@ -41,6 +41,17 @@ pub struct Seen<'a> {
     pub stale: bool,
 }
 
+/// Ends a [`Feed`] from another thread, such as a signal's handler.
+#[derive(Clone)]
+pub struct Stopper(Arc<Backlog>);
+
+impl Stopper {
+    /// The feed gives the frames that it has already read, and then ends.
+    pub fn stop(&self) {
+        self.0.close();
+    }
+}
+
 impl Feed {
     /// A clip, or a folder of frames. A folder is followed until it has had no new frame for
     /// `patience`; one that is still empty is waited for.
@@ -90,6 +101,11 @@ impl Feed {
         let filled = backlog.clone();
         thread::spawn(move || filled.fill(|visit| read(&filled, visit)));
         Self { name, fps, converter, backlog }
+    }
+
+    /// A way to end it while [`next_frame`](Self::next_frame) waits.
+    pub fn stopper(&self) -> Stopper {
+        Stopper(self.backlog.clone())
     }
 
     /// Frames a second.

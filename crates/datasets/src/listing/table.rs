@@ -5,7 +5,7 @@ use crate::files::read_text;
 use crate::formats::Frames;
 use crate::recording::Recording;
 use crate::scene::Scene;
-use crate::{Entry, Part, Problem, Result, Source};
+use crate::{Entry, Part, Problem, Result, Row, Source};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -27,7 +27,7 @@ pub fn list(path: &Path, folder: &Path, scene: &Arc<Scene>) -> Result<Vec<Entry>
 
     let (lines, recordings, spellings) = Default::default();
     let mut table = Table { folder, scene, lines, recordings, spellings };
-    let mut entries: Vec<Entry> = Vec::new();
+    let (mut entries, mut problems) = (Vec::<Entry>::new(), Vec::new());
     for row in rows.iter().filter(|row| row.iter().any(|cell| !cell.is_empty())) {
         let line = row.position().map_or(0, |position| position.line());
         let cells = header.map(|column| row.get(column?).filter(|cell| !cell.is_empty()));
@@ -35,10 +35,16 @@ pub fn list(path: &Path, folder: &Path, scene: &Arc<Scene>) -> Result<Vec<Entry>
             Some(first) => filled_alike(first, entry),
             None => Ok(entry),
         });
-        entries
-            .push(entry.map_err(|what| Problem::Invalid(format!("line {line}: {what}"))).at(path)?);
+        match entry {
+            Ok(entry) => entries.push(entry),
+            Err(what) => problems.push(format!("line {line}: {what}")),
+        }
     }
-    Ok(entries)
+    if problems.is_empty() {
+        Ok(entries)
+    } else {
+        Err(Problem::Invalid(problems.join("\n  ")).at(path))
+    }
 }
 
 /// The first row that names a path and a label, and the rows below it. A title may stand above.
@@ -70,14 +76,18 @@ impl Table<'_> {
         let listed = path.ok_or("the path is empty")?;
         let path = self.folder.join(listed.replace('\\', "/"));
         if !path.exists() {
-            return Err(format!("{} does not exist", path.display()));
+            return Err(format!("{} does not exist", printable::name(&path)));
         }
         let frames = Frames { start: frame(start)?.unwrap_or(0), end: frame(end)? };
         if let Some(first) = self.lines.insert((path.clone(), frames.start, frames.end), line) {
-            return Err(format!("{listed} is already on line {first}"));
+            return Err(format!("{} is already on line {first}", printable::name(listed)));
         }
+        let row = Row { line, start: frames.start, end: frames.end };
         Ok(Entry {
-            source: self.source(path, frames).map_err(|error| error.to_string())?,
+            source: self
+                .source(path, frames)
+                .map_err(|error| error.to_string())?
+                .listed_on(Some(row)),
             label: self.spelling("label", label.ok_or("the label is empty")?),
             subject: subject.map(|subject| self.spelling("subject", subject)),
             part: split.map(part).transpose()?,
@@ -121,13 +131,15 @@ fn part(cell: &str) -> std::result::Result<Part, String> {
         "train" | "training" => Ok(Part::Train),
         "val" | "valid" | "validation" => Ok(Part::Validation),
         "test" | "testing" => Ok(Part::Test),
-        _ => Err(format!("the split `{cell}` is not train, val or test")),
+        _ => Err(format!("the split `{}` is not train, val or test", printable::name(cell))),
     }
 }
 
 fn frame(cell: Option<&str>) -> std::result::Result<Option<usize>, String> {
     // pandas writes a column of whole numbers as 12.0 once it has an empty cell.
     let whole = |cell: &str| cell.parse().ok().filter(|n: &f64| *n >= 0.0 && n.fract() == 0.0);
-    let parse = |cell| whole(cell).ok_or_else(|| format!("`{cell}` is not a frame number"));
+    let parse = |cell| {
+        whole(cell).ok_or_else(|| format!("`{}` is not a frame number", printable::name(cell)))
+    };
     Ok(cell.map(parse).transpose()?.map(|number| number as usize))
 }

@@ -1,9 +1,11 @@
-use crate::arguments::{DataArguments, DeviceArgument, OverlapArgument};
+use crate::arguments::{DataArguments, DeviceArgument, OverlapArgument, check_outside};
 use crate::display::Display;
 use crate::output::Output;
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use datasets::Dataset;
 use models::Model;
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
+use training::Evaluation;
 
 #[derive(clap::Args)]
 pub struct Eval {
@@ -33,6 +35,7 @@ impl Eval {
         let own = model.trained_on().map(|trained_on| trained_on.split.as_str());
         let own = own.filter(|own| *own != "none" && dataset.splits().contains(own));
         let split = dataset.split(self.split.as_deref().or(own))?;
+        self.check_outputs(&dataset)?;
         let (cache, overlap) = (self.data.cache(), self.overlap.choice());
         let feature_rows = if self.features.is_some() { usize::MAX } else { 0 };
 
@@ -43,6 +46,21 @@ impl Eval {
         drop(display);
         self.predictions.map_or(Ok(()), |path| evaluation.write_predictions(&path))?;
         self.features.map_or(Ok(()), |path| evaluation.write_features(&path))?;
-        output.score(evaluation.score(), &split, &split.name)
+        output.score(&[evaluation], &split, &split.name)
+    }
+
+    /// Before the scoring, which can take long.
+    fn check_outputs(&self, dataset: &Dataset) -> Result<()> {
+        self.predictions.as_deref().map_or(Ok(()), Evaluation::check_predictions_path)?;
+        self.features.as_deref().map_or(Ok(()), Evaluation::check_features_path)?;
+        if let (Some(predictions), Some(features)) = (&self.predictions, &self.features) {
+            let same = path::absolute(predictions)? == path::absolute(features)?;
+            ensure!(!same, "--predictions and --features name the same file");
+        }
+        let sources = || dataset.entries().iter().map(|entry| &entry.source);
+        self.predictions
+            .iter()
+            .chain(&self.features)
+            .try_for_each(|path| check_outside(path, sources()))
     }
 }

@@ -1,14 +1,15 @@
-use crate::arguments::{SetArguments, read_config};
+use crate::arguments::{SetArguments, check_outside, read_config};
 use crate::display::{Display, describe};
 use crate::output::Output;
 use crate::scene::SceneArguments;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use clips::{Form, Recipe};
-use datasets::{Dataset, Entry, Source, Summary};
+use datasets::{Dataset, Entry, Source, Summary, Survey, check_replaceable, read_each};
 use models::{Device, Model};
 use serde_json::json;
 use std::fs;
 use std::path::{Path, PathBuf};
+use training::{MixedUnits, Note, Progress};
 
 #[derive(clap::Args)]
 pub struct Inspect {
@@ -35,6 +36,8 @@ pub struct Inspect {
     scene: SceneArguments,
 }
 
+const WILD: &str = "wild points, far from all the rest, which models do not see";
+
 impl Inspect {
     pub fn run(self, output: Output) -> Result<()> {
         if self.split.is_some() || Dataset::is_at(&self.path) {
@@ -47,10 +50,13 @@ impl Inspect {
     fn dataset(&self, output: Output) -> Result<()> {
         let dataset = Dataset::open(&self.path, &self.scene.options())?;
         let split = dataset.split(self.split.as_deref())?;
+        self.check_outputs(|| dataset.entries().iter().map(|entry| &entry.source))?;
+        // Reading all of NTU RGB+D would take most of an hour.
+        let findings = if dataset.is_ntu() { Findings::default() } else { survey(&dataset)? };
         dataset.entries().first().map_or(Ok(()), |first| self.draw(&first.source))?;
         let (labels, splits) = (Entry::labels(dataset.entries()), dataset.splits());
         let (classes, all_labels, all_splits) =
-            (labels.len(), labels.join(", "), splits.join(", "));
+            (labels.len(), printable::names(&labels), splits.join(", "));
         output.print(
             &format!("{}\n{classes} classes: {all_labels}\nsplits: {all_splits}", describe(&split)),
             json!({
@@ -63,12 +69,16 @@ impl Inspect {
                 "classes": classes,
                 "labels": labels,
                 "splits": splits,
+                "unreadable": findings.unreadable,
+                "wild": findings.wild,
+                "other_unit": findings.other_unit,
             }),
         )
     }
 
     fn clip(&self, output: Output) -> Result<()> {
         let source = Source::open(&self.path, &self.scene.options())?;
+        self.check_outputs(|| [&source].into_iter())?;
         let Summary { frames, empty_frames, points, mean, foreground, metres } =
             source.summary()?;
         self.draw(&source)?;
@@ -78,6 +88,10 @@ impl Inspect {
         }
         if foreground < points {
             text += &format!("; {foreground} of them are foreground");
+        }
+        let wild = foreground > 0 && source.survey().is_ok_and(|survey| survey.wild);
+        if wild {
+            Display::lines_only().note(&format!("note: it has {WILD}"));
         }
         metres.inspect(|&metres| Display::lines_only().check_size(metres, None));
         output.print(
@@ -89,18 +103,26 @@ impl Inspect {
                 "mean": mean,
                 "foreground": foreground,
                 "metres": metres,
+                "wild": wild,
             }),
         )
     }
 
+    fn check_outputs<'a, Clips>(&self, clips: impl Fn() -> Clips) -> Result<()>
+    where
+        Clips: Iterator<Item = &'a Source>,
+    {
+        for path in [&self.preview, &self.dmi, &self.dmm].into_iter().flatten() {
+            check_outside(path, clips())?;
+            check_replaceable(path, "a picture such as pointact draws", pictures::is_picture)?;
+        }
+        Ok(())
+    }
+
     fn draw(&self, source: &Source) -> Result<()> {
         let write = |path: &Path, bytes: Vec<u8>| {
-            ensure!(
-                !source.holds(path),
-                "{} would overwrite or join the clip's frames",
-                path.display()
-            );
-            fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+            fs::write(path, bytes)
+                .with_context(|| format!("cannot write {}", printable::name(path)))
         };
         if let Some(path) = &self.preview {
             let recipe = self.recipe()?;
@@ -113,7 +135,7 @@ impl Inspect {
             match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
                 Some("gif") => write(path, pictures::animation(input.view(), seconds)?)?,
                 Some("png") => write(path, pictures::contact_sheet(input.view())?)?,
-                _ => bail!("{}: a preview is a .gif or a .png", path.display()),
+                _ => bail!("{}: a preview is a .gif or a .png", printable::name(path)),
             }
         }
         if self.dmi.is_some() || self.dmm.is_some() {
@@ -138,4 +160,38 @@ impl Inspect {
         config.input.validate()?;
         Ok(config.input)
     }
+}
+
+/// The names of a data set's odd clips.
+#[derive(Default)]
+struct Findings {
+    unreadable: Vec<String>,
+    wild: Vec<String>,
+    other_unit: Vec<String>,
+}
+
+/// Reads every clip, and tells of the odd ones. It is an error if none can be read.
+fn survey(dataset: &Dataset) -> Result<Findings> {
+    let (entries, display) = (dataset.entries(), Display::new());
+    let progress = |done| display.show(Progress::Prepared { done, total: entries.len() });
+    let (surveys, unreadable) = read_each(entries, Source::survey, progress);
+    if !entries.is_empty() && surveys.iter().all(Option::is_none) {
+        return Err(datasets::Error::Unreadable(unreadable).into());
+    }
+    let clips = || entries.iter().zip(&surveys);
+    let names = |wanted: fn(&Option<Survey>) -> bool| -> Vec<_> {
+        clips().filter(|clip| wanted(clip.1)).map(|clip| clip.0.source.name()).collect()
+    };
+    let wild = names(|survey| survey.is_some_and(|survey| survey.wild));
+    let mixed = MixedUnits::among(clips().flat_map(|(e, survey)| Some((e, (*survey)?.measures))));
+
+    if !unreadable.clips.is_empty() {
+        display.note(&format!("note: {unreadable}"));
+    }
+    if !wild.is_empty() {
+        display.note(&format!("note: these clips have {WILD}:\n  {}", wild.join("\n  ")));
+    }
+    let other_unit = mixed.iter().flat_map(|m| &m.clips).map(|clip| clip.0.clone()).collect();
+    mixed.into_iter().for_each(|mixed| display.show(Progress::Note(Note::MixedUnits(mixed))));
+    Ok(Findings { unreadable: names(Option::is_none), wild, other_unit })
 }

@@ -40,10 +40,11 @@ impl Predict {
             for (path, clip) in paths.iter().zip(clips) {
                 let (clip, name) = (clip?, path.to_string_lossy());
                 let metres = clip.measures().metres;
-                model.check_unit(metres).with_context(|| name.to_string())?;
+                model.check_unit(metres).with_context(|| printable::name(path))?;
                 Display::lines_only().check_size(metres, model.trained_on());
                 let Prediction { label, score, stream_weights, .. } = model.predict(&clip)?;
-                let mut text = format!("{name}\t{label}\t{score:.3}");
+                let mut text =
+                    format!("{}\t{}\t{score:.3}", printable::name(path), printable::name(label));
                 let mut json = json!({"clip": name, "label": label, "score": score});
                 for (stream, weight) in stream_weights {
                     json["streams"][stream] = weight.into();

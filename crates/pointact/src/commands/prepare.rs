@@ -29,7 +29,7 @@ impl Prepare {
         set.map_or(Ok(()), |set| set.finish(&dataset, &clips))?;
         drop(display);
         output.print(
-            &format!("{}: {} clips are prepared", dataset.name(), clips.len()),
+            &format!("{}: {} clips are prepared", printable::name(dataset.name()), clips.len()),
             json!({"dataset": dataset.name(), "clips": clips.len()}),
         )
     }

@@ -26,6 +26,9 @@ impl Synth {
         synthetic.write(&self.out)?;
         let (clips, folder) = (synthetic.dataset()?.entries().len(), self.out.to_string_lossy());
         let json = json!({"dataset": "synthetic", "clips": clips, "folder": folder});
-        output.print(&format!("Wrote {clips} synthetic clips to {folder}"), json)
+        output.print(
+            &format!("Wrote {clips} synthetic clips to {}", printable::name(&self.out)),
+            json,
+        )
     }
 }

@@ -1,12 +1,12 @@
 use crate::arguments::{DataArguments, DeviceArgument, OverlapArgument, SetArguments, read_config};
-use crate::display::{Display, describe};
+use crate::display::{Display, describe, describe_device};
 use crate::output::Output;
 use crate::{launch, process};
 use anyhow::Result;
 use models::{Device, MODEL_FILE, Model};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use training::{Job, Progress, RunConfig, Score, Team};
+use training::{Job, Progress, RunConfig, Team};
 
 #[derive(clap::Args)]
 pub struct Train {
@@ -37,6 +37,9 @@ pub struct Train {
     init: Option<PathBuf>,
     #[command(flatten)]
     overlap: OverlapArgument,
+    /// Train even though some clips seem to be in another unit than the rest
+    #[arg(long)]
+    allow_mixed_sizes: bool,
     /// Cross-validate over the training subjects in K runs, and read no test clip
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..))]
     folds: Option<u16>,
@@ -74,6 +77,7 @@ impl Train {
             resume: self.resume,
             init: init.as_ref(),
             overlap: self.overlap.choice(),
+            allow_mixed_sizes: self.allow_mixed_sizes,
             stop: Some(&STOP),
             team,
             ..Job::new(config, split)
@@ -91,33 +95,36 @@ impl Train {
             display.show(progress);
         };
         display.note(&describe(&job.split));
-        let (score, name) = match self.folds {
+        display.note(&describe_device(device));
+        let (evaluations, name) = match self.folds {
             None => {
-                let score = job.train(&folder, &observer)?;
-                display.note(&format!("The model is {}", folder.join(MODEL_FILE).display()));
-                (score, job.split.name.clone())
+                let evaluation = job.run(&folder, &observer)?;
+                display.note(&format!("The model is {}", printable::name(folder.join(MODEL_FILE))));
+                (vec![evaluation], job.split.name.clone())
             }
             Some(folds) => {
                 let numbers =
                     if self.fold.is_empty() { &(1..=folds).collect() } else { &self.fold };
                 let fold = |&number: &u16| {
-                    let score = job.train_fold(number.into(), folds.into(), &folder, &observer)?;
+                    let evaluation =
+                        job.train_fold(number.into(), folds.into(), &folder, &observer)?;
+                    let score = evaluation.score();
                     display.note(&format!(
                         "fold {number}: {} of {} right",
                         score.correct, score.total
                     ));
-                    Ok(score)
+                    Ok(evaluation)
                 };
                 let name = format!(
                     "{}, left-out training clips of {} folds",
                     job.split.name,
                     numbers.len()
                 );
-                (numbers.iter().map(fold).sum::<Result<Score>>()?, name)
+                (numbers.iter().map(fold).collect::<Result<_>>()?, name)
             }
         };
         drop(display);
-        if team.rank() == 0 { output.score(score, &job.split, &name) } else { Ok(()) }
+        if team.rank() == 0 { output.score(&evaluations, &job.split, &name) } else { Ok(()) }
     }
 
     fn config(&self, init: Option<&Model>) -> Result<RunConfig> {

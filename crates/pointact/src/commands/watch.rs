@@ -1,8 +1,9 @@
 use crate::arguments::DeviceArgument;
 use crate::display::Display;
 use crate::output::Output;
+use crate::process;
 use crate::scene::SceneArguments;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use datasets::{Feed, Problem};
 use models::{Event, Live, LiveOptions, Model};
 use serde_json::json;
@@ -19,8 +20,8 @@ pub struct Watch {
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[usize; 2]>,
     /// Stop once a folder has had no new frame for this long
-    #[arg(long, value_name = "SECONDS", default_value_t = 5)]
-    wait: u64,
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
+    wait: Duration,
     /// How far from chance (0) to certainty (1) a score must be to name an action
     #[arg(long, value_name = "SHARE", default_value_t = LiveOptions::default().confidence, value_parser = share)]
     confidence: f32,
@@ -38,10 +39,13 @@ impl Watch {
         let model = Model::load(&self.model, self.device.select()?)?;
         let mut feed = match self.source.as_os_str() == "-" {
             true => Feed::raw(std::io::stdin(), self.size, &self.scene.options())?,
-            false => {
-                Feed::open(&self.source, &self.scene.options(), Duration::from_secs(self.wait))?
-            }
+            false => Feed::open(&self.source, &self.scene.options(), self.wait)?,
         };
+        // The first signal ends the stream in good order, and a second is in a hurry.
+        let mut stopper = Some(feed.stopper());
+        ctrlc::set_handler(move || {
+            stopper.take().map_or_else(|| process::exit(130), |feed| feed.stop())
+        })?;
         let mut live = Live::new(
             &model,
             LiveOptions { confidence: self.confidence, min_points: self.min_points },
@@ -49,40 +53,58 @@ impl Watch {
         let print = |Event { start, end, what, score }: Event| {
             let label = what.label();
             let json = json!({"start": start, "end": end, "label": label, "score": score});
-            output.print(&format!("{start:.2}\t{end:.2}\t{label}\t{score:.3}"), json)
+            output.print(
+                &format!("{start:.2}\t{end:.2}\t{}\t{score:.3}", printable::name(label)),
+                json,
+            )
         };
 
         let (display, mut stale, mut dropped, mut measured) =
             (Display::lines_only(), false, 0, false);
         display.note(&format!(
             "Watching {} at {} frames a second",
-            self.source.display(),
+            printable::name(&self.source),
             feed.fps()
         ));
-        while let Some(frame) = feed.next_frame()? {
-            if frame.stale && !stale {
-                display.note(&format!(
-                    "note: at {:.1} s, {}",
-                    frame.time,
-                    Problem::StaleBackground
-                ));
+        let mut follow = || -> Result<()> {
+            while let Some(frame) = feed.next_frame()? {
+                if frame.stale && !stale {
+                    display.note(&format!(
+                        "note: at {:.1} s, {}",
+                        frame.time,
+                        Problem::StaleBackground
+                    ));
+                }
+                (stale, dropped) = (frame.stale, frame.dropped);
+                // What a stale background leaves is furniture, which must not become an action.
+                let event = if stale {
+                    live.skip(frame.time)
+                } else {
+                    live.push(frame.time, frame.points)?
+                };
+                if !measured && !stale && !frame.points.is_empty() {
+                    display.check_size(clips::longest_side(frame.points), model.trained_on());
+                    measured = true;
+                }
+                event.map_or(Ok(()), print)?;
             }
-            (stale, dropped) = (frame.stale, frame.dropped);
-            // What a stale background leaves is furniture, which must not become an action.
-            let event =
-                if stale { live.skip(frame.time) } else { live.push(frame.time, frame.points)? };
-            if !measured && !stale && !frame.points.is_empty() {
-                display.check_size(clips::longest_side(frame.points), model.trained_on());
-                measured = true;
-            }
-            event.map_or(Ok(()), print)?;
-        }
-        live.finish()?.map_or(Ok(()), print)?;
+            Ok(())
+        };
+        // What was going on when the source failed has still happened.
+        let followed = follow();
+        let finished =
+            live.finish().map_err(Into::into).and_then(|last| last.map_or(Ok(()), print));
         if dropped > 0 {
             display.note(&format!("note: {dropped} frames were dropped to keep up"));
         }
-        Ok(())
+        followed.and(finished)
     }
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    let seconds: f64 = text.parse()?;
+    ensure!(seconds >= 0.0, "expected a number of seconds from 0 up");
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
 fn size(text: &str) -> Result<[usize; 2]> {

@@ -53,7 +53,11 @@ impl Operands {
                 operands.projected = Some(features.f_matmul(&parts[1])?.f_to_kind(Kind::Float)?);
                 weight = parts[0].shallow_clone();
             }
-            operands.layers.push([weight, widened(&layer.norm.scale)?, widened(&layer.norm.shift)?]);
+            operands.layers.push([
+                weight,
+                widened(&layer.norm.scale)?,
+                widened(&layer.norm.shift)?,
+            ]);
         }
         Ok(operands)
     }

@@ -60,8 +60,9 @@ fn run(case: Case, mode: Mode, backend: Option<Backend>, device: Device) -> Resu
     store.set_kind(kind);
 
     let [clouds, count, groups, neighbours] = case.sizes;
-    let mut copied =
-        |width| uniform(&[clouds, count / case.copies, width], rng).repeat([1, case.copies, 1]).to(device);
+    let mut copied = |width| {
+        uniform(&[clouds, count / case.copies, width], rng).repeat([1, case.copies, 1]).to(device)
+    };
     let (points, features) = (copied(3), copied(case.features) + case.bias);
     let centres = points.narrow(1, 0, groups);
     let members = knn_within(&points, &centres, case.radius, neighbours as usize)?.indices;

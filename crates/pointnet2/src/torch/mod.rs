@@ -5,7 +5,7 @@ mod autograd;
 mod buffer;
 mod precision;
 
-pub use precision::{with_bf16, with_tf32};
 pub use autograd::with_backward;
 pub use buffer::{Buffer, Shared};
 pub use pointops::tensor::threads::{parallel_map, thread_count};
+pub use precision::{with_bf16, with_tf32};

@@ -22,7 +22,11 @@ struct Recording {
 impl Replays {
     /// Has the effect of `work` on `inputs`. That must be the same work every time, and may change
     /// only tensors that outlive this, in place.
-    pub fn run(&mut self, inputs: Vec<Tensor>, work: impl Fn(&[Tensor]) -> Result<()>) -> Result<()> {
+    pub fn run(
+        &mut self,
+        inputs: Vec<Tensor>,
+        work: impl Fn(&[Tensor]) -> Result<()>,
+    ) -> Result<()> {
         let (Device::Cuda(gpu), true) = (inputs[0].device(), pointact_has_graphs()) else {
             return work(&inputs);
         };

@@ -46,7 +46,13 @@ impl Graph {
             let _only_user = GRAPHS.lock().unwrap_or_else(PoisonError::into_inner);
             // SAFETY: the pointers are to live values, and the shim keeps none of them.
             unsafe {
-                checked(pointact_record(gpu as i32, pool, call, (&raw mut body).cast(), &mut graph.0))
+                checked(pointact_record(
+                    gpu as i32,
+                    pool,
+                    call,
+                    (&raw mut body).cast(),
+                    &mut graph.0,
+                ))
             }
         };
         outcome.unwrap_or_else(|panic| resume_unwind(panic)).and(recorded).map(|()| graph)

@@ -14,7 +14,9 @@ const CONFUSED_CLASSES: usize = 500;
 
 pub fn page(job: &Job, history: &[EpochMetrics], evaluation: &Evaluation) -> Result<String> {
     let (split, score) = (&job.split, evaluation.score());
-    let title = format!("{}, split {}", split.dataset, split.name);
+    let title = format!("{}, split {}", printable::name(&split.dataset), split.name);
+    let classes = evaluation.classes.iter().map(printable::name).collect();
+    let evaluation = &Evaluation { classes, ..evaluation.clone() };
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -122,7 +124,7 @@ fn mistakes(evaluation: &Evaluation) -> Markup {
                 tr { th { "Clip" } th { "Truth" } th { "Prediction" } }
                 @for outcome in wrong.iter().take(MISTAKES) {
                     tr {
-                        td { (outcome.clip.to_string_lossy()) }
+                        td { (datasets::Row::name(outcome.row, &outcome.clip)) }
                         td { (named(outcome.label, outcome.true_score)) }
                         td { (named(outcome.predicted, outcome.score)) }
                     }

@@ -52,7 +52,8 @@ impl Weight {
         let mut values = Matrix::zeros(outputs / SIDE * height, SIDE);
         for (strip, start) in values.chunks_exact_mut(height * SIDE).zip((0..).step_by(SIDE)) {
             let source = weight.slice(s![.., start..start + SIDE]);
-            for (row, source) in strip.chunks_exact_mut(SIDE).zip(source.outer_iter()) {
+            for (row, source) in strip.as_chunks_mut::<SIDE>().0.iter_mut().zip(source.outer_iter())
+            {
                 ndarray::aview_mut1(row).assign(&source);
             }
         }
@@ -137,7 +138,7 @@ kernel! {
         let (mut square, mut columns) = (Matrix::zeros(SIDE, SIDE), [[0.0; LANES]; SIDE]);
         for (left, right) in left.chunks(SIDE * inputs).zip(right.chunks(SIDE * outputs)) {
             for start in (0..outputs).step_by(SIDE) {
-                for (row, source) in square.chunks_exact_mut(SIDE).zip(right.chunks_exact(outputs)) {
+                for (row, source) in square.as_chunks_mut::<SIDE>().0.iter_mut().zip(right.chunks_exact(outputs)) {
                     row.copy_from_slice(&source[start..start + SIDE]);
                 }
                 let square = &rows_of(&square).as_chunks().0[0];

@@ -42,8 +42,11 @@ pub fn forward(pass: &Pass, layers: &[Dense], groups: &Groups) -> Result<Tensor>
 }
 
 fn find_offsets(pass: &Pass, groups: &Groups) -> Result<()> {
-    let [points, centres, indices] =
-        [groups.points.f_contiguous()?, groups.centres.f_contiguous()?, groups.members.f_contiguous()?];
+    let [points, centres, indices] = [
+        groups.points.f_contiguous()?,
+        groups.centres.f_contiguous()?,
+        groups.members.f_contiguous()?,
+    ];
     let mut job = pass.job(0);
     job.members.points = Address::of(&points);
     job.members.centres = Address::of(&centres);

@@ -56,7 +56,8 @@ impl Pass {
                 linear: kept.then(|| floats([rows, width])).transpose()?,
             })
         };
-        let layers: Vec<_> = operands.layers.iter().enumerate().map(stage).collect::<Result<_>>()?;
+        let layers: Vec<_> =
+            operands.layers.iter().enumerate().map(stage).collect::<Result<_>>()?;
         let pooled = [clouds * count, layers[last].width as i64];
         Ok(Self {
             launcher,
