@@ -6,6 +6,7 @@ use safetensors::SafeTensors;
 use safetensors::tensor::{Dtype, TensorView};
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
+use tch::Tensor;
 
 fn model(preset: &str, seed: u64) -> Model {
     let classes = ["wave", "bow", "坐下"].map(String::from).into();
@@ -46,6 +47,33 @@ fn a_clips_scores_do_not_depend_on_its_batch() {
     for (input, expected) in inputs.into_iter().zip(together.unbind(0)) {
         let alone = model.forward(&[input], Mode::Eval).unwrap();
         assert!(alone.get(0).allclose(&expected, 0.0, 1e-5, false));
+    }
+}
+
+#[test]
+fn clips_are_labelled_together_as_they_are_alone() {
+    for model in [model("sfcnet-small", 0), Model::load("pointmap-lite-utd", Device::Cpu).unwrap()]
+    {
+        let recipe = &model.config().input;
+        let clips = [0.1, 0.2, 0.5].map(|pace| recipe.prepare(&clip(pace)).unwrap());
+        let inputs = clips.each_ref().map(|clip| recipe.inputs(clip).unwrap()).concat();
+        let batch = model.config().batch(&inputs, Device::Cpu).unwrap();
+        let together = model.predict_all(&batch, recipe.draws).unwrap();
+        let numbers = |found: &Prediction| {
+            let weights = found.stream_weights.iter().map(|stream| stream.1);
+            let features = found.features.iter().flat_map(|part| part.1.clone());
+            Tensor::from_slice(&Vec::from_iter(features.chain(weights).chain(found.scores.clone())))
+        };
+        assert_eq!(together.len(), 3);
+        assert!(!numbers(&together[0]).allclose(&numbers(&together[1]), 1e-4, 1e-5, false));
+        for (clip, together) in clips.iter().zip(&together) {
+            assert!(numbers(&model.predict(clip).unwrap()).allclose(
+                &numbers(together),
+                1e-4,
+                1e-4,
+                false
+            ));
+        }
     }
 }
 
@@ -167,7 +195,11 @@ fn no_number_in_a_header_makes_a_model_panic() {
         model(preset, 0).save(&path).unwrap();
         let bytes = fs::read(&path).unwrap();
         let metadata = SafeTensors::read_metadata(&bytes).unwrap().1.metadata().clone().unwrap();
-        let runs = metadata["pointact"].as_bytes().chunk_by(|a, b| is_number(*a) == is_number(*b));
+        // With no checksum, an edit gets as far as it can.
+        let mut header: serde_json::Value = metadata["pointact"].parse().unwrap();
+        header.as_object_mut().unwrap().remove("checksum").unwrap();
+        let header = header.to_string();
+        let runs = header.as_bytes().chunk_by(|a, b| is_number(*a) == is_number(*b));
         let (runs, mut usable): (Vec<_>, _) = (runs.collect(), 0);
         for at in (0..runs.len()).filter(|&at| is_number(runs[at][0])) {
             for number in ["0", "1", "3", "1e-30", "1e30", "18446744073709551615"] {

@@ -84,4 +84,7 @@ fn a_run_that_diverges_saves_no_model() {
     let reckless = "--set training.learning_rate=1000 --set training.weight_decay=100";
     scratch.fails(&format!("{TRAIN} --out run {reckless}"), "not finite");
     assert!(!scratch.path("run/model.safetensors").exists());
+    let hasty = "--set training.learning_rate=100 --set training.weight_decay=0 --epochs 3";
+    scratch.fails(&format!("{TRAIN} --out finite {hasty}"), "training diverged");
+    assert!(!scratch.path("finite/model.safetensors").exists());
 }

@@ -55,8 +55,6 @@ fn every_model_trains_and_sfcnet_shows_its_streams() {
     for (run, flags) in [
         "--model 3dv-small",
         "--model sfcnet-small --set network.fusion=fine --set input.form.descriptor=false",
-        "--model pointmap-lite --set training.precision=bf16 --set training.accumulate=2",
-        "--init pointmap-lite-utd",
         "--model sfcnet-small",
     ]
     .iter()
@@ -67,7 +65,7 @@ fn every_model_trains_and_sfcnet_shows_its_streams() {
             10
         );
     }
-    let streams = &scratch.json(&format!("predict 4 {CLIP}"))["streams"];
+    let streams = &scratch.json(&format!("predict 2 {CLIP}"))["streams"];
     assert!(
         (streams["fine"].as_f64().unwrap() + streams["coarse"].as_f64().unwrap() - 1.0).abs()
             < 1e-5
@@ -135,7 +133,7 @@ fn watch_names_each_action_of_a_stream_and_invents_none() {
     labels.retain(|label| *label != "unsure");
     assert_eq!([labels.first(), labels.last()], [Some(&"bow"), Some(&"kick")], "{text}");
 
-    assert_eq!(scratch.json("watch run data/kick/synthetic-0-s06-t1 --wait 0")["label"], "kick");
+    assert_eq!(scratch.json("watch run data/kick/synthetic-0-s06-t1 --wait 0.2")["label"], "kick");
 }
 
 #[test]

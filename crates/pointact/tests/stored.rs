@@ -36,6 +36,37 @@ fn version_1_of_a_prepared_set_a_model_and_a_checkpoint() {
     assert_eq!(scratch.json(RESUME), result);
 }
 
+/// The scores are those of the release that wrote the files.
+#[test]
+fn stored_and_built_in_models_keep_their_scores() {
+    let scratch = version_1();
+    scratch.json("synth --out data --subjects 2 --takes 1");
+    let clips = ["bow", "kick", "wave"].map(|action| format!("data/{action}/synthetic-0-s02-t1"));
+    for (model, expected) in [
+        (
+            "pointmapnet.safetensors",
+            [("kick", 0.4784), ("kick", 0.5354), ("circle clockwise", 0.3849)],
+        ),
+        ("sfcnet.safetensors", [("bow", 0.3843), ("kick", 0.8899), ("wave", 0.5913)]),
+        ("3dv.safetensors", [("bow", 0.6853), ("kick", 0.8663), ("wave", 0.3491)]),
+        (
+            "pointmap-lite-msr",
+            [("bend", 0.9158), ("forward kick", 0.9161), ("two hand wave", 0.2282)],
+        ),
+        ("pointmap-lite-utd", [("boxing", 0.1652), ("walk", 0.4871), ("boxing", 0.3156)]),
+    ] {
+        let found = scratch.lines(&format!("predict {model} {}", clips.join(" ")));
+        assert_eq!(found.len(), expected.len());
+        for (found, (label, score)) in found.iter().zip(expected) {
+            let error = (found["score"].as_f64().unwrap() - score).abs();
+            assert!(
+                found["label"] == label && error < 2e-3,
+                "{model}: {found}, not {label} {score}"
+            );
+        }
+    }
+}
+
 #[test]
 fn a_checkpoint_past_the_end_of_its_epoch_is_refused() {
     let (scratch, key) = (version_1(), br#"steps\":"#);

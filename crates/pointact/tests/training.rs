@@ -3,7 +3,9 @@
 mod common;
 
 use common::{Scratch, TRAIN, start_until};
+use std::collections::HashMap;
 use std::fs;
+use tch::Tensor;
 
 #[test]
 fn a_model_learns_and_its_file_alone_repeats_its_score() {
@@ -154,4 +156,35 @@ fn what_was_trained_on_is_not_scored_unless_asked() {
 
     scratch.write("own/high arm wave/renamed.bin", scratch.read("data/a01_s01_e01_sdepth.bin"));
     scratch.fails("eval odd --data own --camera msr --split all", "renamed.bin");
+}
+
+/// A run of one step on ten clips, which leaves the weights as good as unchanged.
+fn after_one_step(scratch: &Scratch, out: &str, flags: &str) -> HashMap<String, Tensor> {
+    let still = "--device cpu --epochs 1 --set training.learning_rate=1e-9";
+    scratch.json(&format!("train --data data --out {out} {still} {flags}"));
+    let checkpoint = scratch.path(out).join("checkpoint.safetensors");
+    Tensor::read_safetensors(checkpoint).unwrap().into_iter().collect()
+}
+
+#[test]
+fn accumulation_bf16_and_init_each_do_their_work() {
+    const WEIGHT: &str = "encoder.pointnet.0.linear.weight";
+    let scratch = Scratch::with_data();
+    let ratio = |a: &Tensor, b: &Tensor| (a.norm() / b.norm()).double_value(&[]);
+    let plain = after_one_step(&scratch, "plain", "--seed 0");
+
+    // Each pass moves the running mean a tenth of the way: 0.19 after two, and 0.1 after one.
+    let halves = after_one_step(&scratch, "halves", "--set training.accumulate=2");
+    let mean = "encoder.pointnet.1.norm.running_mean";
+    assert!((1.8..2.0).contains(&ratio(&halves[mean], &plain[mean])));
+
+    let mixed = after_one_step(&scratch, "mixed", "--set training.precision=bf16");
+    let gradient = &format!("adamw.mean.{WEIGHT}");
+    let change = ratio(&(&mixed[gradient] - &plain[gradient]), &plain[gradient]);
+    assert!((1e-3..0.5).contains(&change), "{change}");
+
+    let tuned = after_one_step(&scratch, "tuned", "--init pointmap-lite-utd");
+    let shipped = models::Model::load("pointmap-lite-utd", models::Device::Cpu).unwrap().tensors();
+    assert!(tuned[WEIGHT].allclose(&shipped[WEIGHT], 0.0, 1e-6, false));
+    assert!(!plain[WEIGHT].allclose(&shipped[WEIGHT], 0.0, 1e-2, false));
 }

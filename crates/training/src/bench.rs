@@ -34,7 +34,7 @@ pub fn bench(config: &RunConfig, device: Device) -> Result<Timings> {
     let (labels, mut learner) =
         (labels(entries, &classes)?, Learner::new(config, classes, device)?);
     let loader = Loader::new(config, &learner.model, &clips, &labels, [0, 1]);
-    let chosen: Vec<_> = (0..clips.len()).cycle().take(batch).collect();
+    let chosen: Vec<_> = (0..clips.len()).map(|clip| (clip, 0)).cycle().take(batch).collect();
     let shards = loader.shards(0, &chosen)?;
     let mut inputs = Vec::new();
     for clip in &clips {

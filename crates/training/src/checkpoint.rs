@@ -12,7 +12,7 @@ pub struct Checkpoint {
     /// The finished steps of the next epoch.
     pub steps: usize,
     /// Their summed loss and right answers.
-    pub tally: [f32; 2],
+    pub tally: [f64; 2],
 }
 
 /// Enough to tell whether a resumed run sees the same data.

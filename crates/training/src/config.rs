@@ -41,7 +41,7 @@ pub struct TrainingConfig {
     pub label_smoothing: f64,
     /// The share of the last linear layer's inputs that are dropped.
     pub dropout: f64,
-    /// Whether [uneven](crate::are_uneven) classes are weighed, so that each counts as much in all.
+    /// Whether [uneven](crate::are_uneven) classes are evened out, by drawing rare ones more often.
     #[serde(default = "yes")]
     pub balance: bool,
     /// Of the matrix products in training. Prediction is always in `f32`.

@@ -77,7 +77,7 @@ impl<'a> Epochs<'a> {
             self.run_steps(epoch, observer)?;
             self.settle()?;
             let clips = self.loader.clips.len() as f64;
-            let [loss, train_accuracy] = self.state.tally.map(|sum| f64::from(sum) / clips);
+            let [loss, train_accuracy] = self.state.tally.map(|sum| sum / clips);
             let scored =
                 score(&self.learner.model, &split.validation, validation, 0, *team, &|_| {})?;
             let metrics = EpochMetrics {
@@ -102,7 +102,7 @@ impl<'a> Epochs<'a> {
         let Job { config, team, stop, .. } = self.job;
         let batches = self.state.data.batches;
         std::thread::scope(|scope| {
-            for shards in ahead(self.loader.clone().epoch(epoch, self.state.steps), scope) {
+            for shards in ahead(self.loader.epoch(epoch, self.state.steps), scope) {
                 let step = epoch * batches + self.state.steps;
                 self.learner.step(&shards?, step, self.rate(step), *team)?;
                 self.state.steps += 1;
@@ -133,7 +133,11 @@ impl<'a> Epochs<'a> {
     /// Reads the tally back from the device, and refuses a state that is not worth saving.
     fn settle(&mut self) -> Result<()> {
         let mut unsaved = self.learner.take_tally()?;
-        self.job.team.sum(&mut unsaved);
+        if self.job.team.size() > 1 {
+            let mut shared = [unsaved[0] as f32, unsaved[1] as f32];
+            self.job.team.sum(&mut shared);
+            unsaved = shared.map(f64::from).into();
+        }
         self.state.tally = [0, 1].map(|index| self.state.tally[index] + unsaved[index]);
         // The last step may have broken the weights after its own loss was taken.
         if self.state.tally[0].is_finite() && self.learner.is_finite()? {

@@ -15,7 +15,7 @@ pub struct Learner {
     /// The batch norms' running means and variances.
     statistics: Vec<Tensor>,
     /// The summed loss and the count of right answers. It stays on the device, since reading it
-    /// makes the host wait.
+    /// makes the host wait. In `f64` it does not matter after which steps it is read.
     tally: Tensor,
     config: TrainingConfig,
 }
@@ -26,7 +26,7 @@ impl Learner {
         let optimiser = AdamW::new(model.parameters(), config.training.weight_decay, device)?;
         let statistics =
             model.tensors().into_values().filter(|tensor| !tensor.requires_grad()).collect();
-        let (tally, replays) = (Tensor::f_zeros([2], (Kind::Float, device))?, Replays::default());
+        let (tally, replays) = (Tensor::f_zeros([2], (Kind::Double, device))?, Replays::default());
         Ok(Self { replays, model, optimiser, statistics, tally, config: config.training.clone() })
     }
 
@@ -44,7 +44,7 @@ impl Learner {
     }
 
     /// This process's summed loss and count of right answers since the last call.
-    pub fn take_tally(&mut self) -> Result<Vec<f32>> {
+    pub fn take_tally(&mut self) -> Result<Vec<f64>> {
         let tally = Vec::try_from(&self.tally)?;
         let _ = self.tally.f_zero_()?;
         Ok(tally)
@@ -59,8 +59,8 @@ impl Learner {
         team: &dyn Team,
     ) -> Result<()> {
         let Self { replays, model, optimiser, tally, config, .. } = self;
-        for Shard { inputs, labels, shares, dropout } in shards {
-            let staged = [inputs, labels, shares].into_iter().chain(dropout);
+        for Shard { inputs, labels, share, dropout } in shards {
+            let staged = [inputs, labels, share].into_iter().chain(dropout);
             let shard = staged.map(|tensor| upload(tensor, model.device()));
             replays.run(shard.collect::<models::Result<_>>()?, |shard| {
                 with_tf32(|| pass(model, optimiser, config, shard, tally))
@@ -92,7 +92,7 @@ fn pass(
     shard: &[Tensor],
     tally: &Tensor,
 ) -> Result<()> {
-    let [inputs, labels, shares, dropout @ ..] = shard else { unreachable!("a shard has these") };
+    let [inputs, labels, share, dropout @ ..] = shard else { unreachable!("a shard has these") };
     let scores = || {
         model.classify(&model.features_of(inputs, Mode::Train)?, Mode::Train, |hidden| {
             Ok(dropout.iter().try_fold(hidden, |hidden, mask| hidden.f_mul(mask))?)
@@ -105,7 +105,7 @@ fn pass(
     let smoothing = config.label_smoothing;
     let losses =
         scores.f_cross_entropy_loss::<Tensor>(labels, None, Reduction::None, -100, smoothing)?;
-    optimiser.accumulate(&losses.f_mul(shares)?.f_sum(Kind::Float)?)?;
+    optimiser.accumulate(&losses.f_mul(share)?.f_sum(Kind::Float)?)?;
     let right = scores.f_argmax(1, false)?.f_eq_tensor(labels)?.f_to_kind(Kind::Float)?;
     let results = Tensor::f_stack(&[losses.f_detach()?, right], 0)?;
     let _ = tally.shallow_clone().f_add_(&results.f_sum_dim_intlist(1, false, None)?)?;
@@ -122,9 +122,8 @@ mod tests {
 
     /// The loss of each of some batches of two sizes, with weights that hardly change, and then
     /// the running mean of the gradient.
-    fn learn(preset: &str, settings: &[&str], device: Device) -> (Vec<f32>, Tensor) {
-        let mut config = RunConfig::preset(preset).unwrap();
-        settings.iter().for_each(|setting| config.set(setting).unwrap());
+    fn learn(preset: &str, device: Device) -> (Vec<f64>, Tensor) {
+        let config = RunConfig::preset(preset).unwrap();
         let dataset = Synthetic { subjects: 2, takes: 1, seed: 0 }.dataset().unwrap();
         let (entries, classes) = (dataset.entries(), Entry::labels(dataset.entries()));
         let clips = prepare(entries, &config.input, &Cache::none(), &|_| {}).unwrap();
@@ -132,7 +131,7 @@ mod tests {
         let mut learner = Learner::new(&config, classes, device).unwrap();
         let loader = Loader::new(&config, &learner.model, &clips, &labels, [0, 1]);
         let step = |(step, size): (usize, usize)| {
-            let shards = loader.shards(step, &(step..step + size).collect::<Vec<_>>()).unwrap();
+            let shards = loader.shards(step, &loader.order(step)[..size]).unwrap();
             learner.step(&shards, step, 1e-9, &Alone).unwrap();
             learner.take_tally().unwrap()[0]
         };
@@ -145,20 +144,10 @@ mod tests {
     }
 
     #[test]
-    fn bf16_gives_nearly_the_same_gradient_but_not_quite() {
-        let [exact, mixed] = ["f32", "bf16"].map(|precision| {
-            learn("pointmap-lite", &[&format!("training.precision={precision}")], Device::Cpu).1
-        });
-        let difference = difference(&mixed, &exact);
-        assert!((1e-3..0.3).contains(&difference), "{difference}");
-    }
-
-    #[test]
     #[ignore = "needs a GPU"]
     fn gpu_steps_are_those_of_the_cpu() {
         for preset in ["pointmap-lite", "pointmapnet-small", "sfcnet-small", "3dv-small"] {
-            let [cpu, gpu] =
-                [Device::Cpu, Device::Cuda(0)].map(|device| learn(preset, &[], device));
+            let [cpu, gpu] = [Device::Cpu, Device::Cuda(0)].map(|device| learn(preset, device));
             let losses = difference(&Tensor::from_slice(&gpu.0), &Tensor::from_slice(&cpu.0));
             let gradients = difference(&gpu.1, &cpu.1);
             assert!(losses < 2e-3 && gradients < 0.25, "{preset}: {losses}, {gradients}");

@@ -15,12 +15,15 @@ use tch::Tensor;
 /// Batches that are ready and waiting.
 const AHEAD: usize = 2;
 
+/// A clip, and how often it has already been drawn in its epoch.
+pub type Draw = (usize, usize);
+
 /// The clips that go through the network together, staged for its device.
 pub struct Shard {
     pub inputs: Tensor,
     pub labels: Tensor,
     /// What each clip's loss counts for in that of its whole batch.
-    pub shares: Tensor,
+    pub share: Tensor,
     /// A factor for each input of the last linear layer.
     pub dropout: Option<Tensor>,
 }
@@ -38,15 +41,13 @@ pub fn ahead<'a, T: Send + 'a>(
 
 /// Every draw depends only on the seed, the epoch and the clip. So there is no random state to
 /// save, and neither threads nor the number of processes can change one.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Loader<'a> {
     pub config: &'a RunConfig,
     pub clips: &'a [Stored],
     pub labels: &'a [i64],
     /// This process's number, and how many there are.
     rank: [usize; 2],
-    /// Of a clip of each class.
-    weights: Vec<f32>,
     classifier_width: usize,
     device: Device,
 }
@@ -59,9 +60,8 @@ impl<'a> Loader<'a> {
         labels: &'a [i64],
         rank: [usize; 2],
     ) -> Self {
-        let weights = balance::weights(labels, model.classes().len(), config.training.balance);
         let (classifier_width, device) = (model.classifier_width(), model.device());
-        Self { config, clips, labels, rank, weights, classifier_width, device }
+        Self { config, clips, labels, rank, classifier_width, device }
     }
 
     pub fn shards_a_batch(&self) -> usize {
@@ -72,29 +72,38 @@ impl<'a> Loader<'a> {
         schedule::batches(self.clips.len(), self.config.training.batch, self.shards_a_batch())
     }
 
+    /// An epoch's draws, in their order.
+    pub fn order(&self, epoch: usize) -> Vec<Draw> {
+        let rng = &mut self.stream(epoch, u32::MAX);
+        let balanced = self.config.training.balance.then(|| balance::draw(self.labels, rng));
+        let mut order = balanced
+            .flatten()
+            .unwrap_or_else(|| (0..self.clips.len()).map(|clip| (clip, 0)).collect());
+        order.shuffle(rng);
+        order
+    }
+
     /// This process's shards of each batch of an epoch, from batch `first`.
     pub fn epoch(self, epoch: usize, first: usize) -> impl Iterator<Item = Result<Vec<Shard>>> {
-        let mut order: Vec<_> = (0..self.clips.len()).collect();
-        order.shuffle(&mut self.stream(epoch, u32::MAX));
+        let order = self.order(epoch);
         self.batches().into_iter().skip(first).map(move |batch| self.shards(epoch, &order[batch]))
     }
 
-    pub fn shards(&self, epoch: usize, batch: &[usize]) -> Result<Vec<Shard>> {
+    pub fn shards(&self, epoch: usize, batch: &[Draw]) -> Result<Vec<Shard>> {
         let RunConfig { input, augmentation, training, .. } = self.config;
-        let draw = |&clip: &usize| -> Result<_> {
-            let rng = self.stream(epoch, clip as u32);
+        let draw = |&(clip, repeat): &Draw| -> Result<_> {
+            let mut rng = self.stream(epoch, clip as u32);
+            rng.set_word_pos((repeat as u128) << 40);
             Ok(input.training_input(&*self.clips[clip].load()?, augmentation, rng)?)
         };
         let shard = |part: Range<usize>| {
             let clips = &batch[part];
             let inputs: Vec<_> = clips.par_iter().map(draw).collect::<Result<_>>()?;
-            let labels: Vec<_> = clips.iter().map(|&clip| self.labels[clip]).collect();
-            let share = |&label: &i64| self.weights[label as usize] / batch.len() as f32;
-            let shares: Vec<_> = labels.iter().map(share).collect();
+            let labels: Vec<_> = clips.iter().map(|&(clip, _)| self.labels[clip]).collect();
             Ok(Shard {
                 inputs: self.config.model().batch(&inputs, self.device)?,
                 labels: stage(Tensor::f_from_slice(&labels)?, self.device)?,
-                shares: stage(Tensor::f_from_slice(&shares)?, self.device)?,
+                share: stage(Tensor::f_from_slice(&[1.0 / batch.len() as f32])?, self.device)?,
                 dropout: (training.dropout > 0.0)
                     .then(|| self.dropout(epoch, clips))
                     .transpose()?,
@@ -109,8 +118,8 @@ impl<'a> Loader<'a> {
     }
 
     /// Not from torch's generator, whose state cannot be saved.
-    fn dropout(&self, epoch: usize, clips: &[usize]) -> Result<Tensor> {
-        let seed = self.stream(epoch, 1 << 31 | clips[0] as u32).random();
+    fn dropout(&self, epoch: usize, clips: &[Draw]) -> Result<Tensor> {
+        let seed = self.stream(epoch, 1 << 31 | clips[0].0 as u32).random();
         let (mut rng, kept) = (ChaCha8Rng::seed_from_u64(seed), 1.0 - self.config.training.dropout);
         let factor = |_| if rng.random_bool(kept) { kept.recip() as f32 } else { 0.0 };
         let mask: Vec<_> = (0..clips.len() * self.classifier_width).map(factor).collect();

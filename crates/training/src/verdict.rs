@@ -8,6 +8,9 @@ use models::{Mode, Model, upload};
 
 /// Training clips that the model is tried on.
 const TRIED: usize = 256;
+/// Among a handful of clips a few prove nothing, so the difference must also be this many.
+const CLIPS_TO_SUSPECT: f64 = 2.5;
+const CLIPS_TO_REFUSE: f64 = 7.5;
 /// After this many batches, under a hundredth of the running statistics is from before them.
 const SETTLING_BATCHES: usize = 48;
 
@@ -31,29 +34,33 @@ pub fn check_agreement(
     (clips, labels): (&[Stored], &[i64]),
     epoch: &EpochMetrics,
 ) -> Result<()> {
-    let step = clips.len().div_ceil(TRIED);
-    let entries: Vec<_> = job.split.train.iter().step_by(step).cloned().collect();
-    let tried: Vec<_> = clips.iter().step_by(step).cloned().collect();
-    let check = || {
-        let found = score(model, &entries, &tried, 0, job.team, &|_| {})?.score().accuracy();
-        let (found, trained) = (found.unwrap_or(1.0), epoch.train_accuracy);
-        let disagrees = found < trained - 0.25 && found < 0.6 * trained;
-        if disagrees { Err(Error::Disagrees { found, trained }) } else { Ok(()) }
+    // Every process takes the first one's shards, so that all end with the same model.
+    let loader = Loader::new(&job.config, model, clips, labels, [0, job.team.size()]);
+    let drawn = loader.order(epoch.epoch.saturating_sub(1)).into_iter().take(TRIED);
+    let (entries, tried): (Vec<_>, Vec<_>) =
+        drawn.map(|(clip, _)| (job.split.train[clip].clone(), clips[clip].clone())).unzip();
+    let trained = epoch.train_accuracy;
+    let accuracy = || -> Result<_> {
+        Ok(score(model, &entries, &tried, 0, job.team, &|_| {})?.score().accuracy().unwrap_or(1.0))
     };
-    match check() {
-        Err(Error::Disagrees { .. }) => {
-            // Every process takes the first one's shards, so that all end with the same model.
-            let loader = Loader::new(&job.config, model, clips, labels, [0, job.team.size()]);
-            let batches = (epoch.epoch..).flat_map(|later| loader.clone().epoch(later, 0));
-            let _untracked = tch::no_grad_guard();
-            for shards in batches.take(SETTLING_BATCHES) {
-                let features =
-                    model.features_of(&upload(&shards?[0].inputs, model.device())?, Mode::Train)?;
-                let _ = model.classify(&features, Mode::Train, Ok)?;
-            }
-            check()
-        }
-        verdict => verdict,
+    let disagrees = |found: f64, by_clips: f64| {
+        found < 0.6 * trained && trained - found > 0.25f64.max(by_clips / tried.len() as f64)
+    };
+    if !disagrees(accuracy()?, CLIPS_TO_SUSPECT) {
+        return Ok(());
+    }
+
+    let _untracked = tch::no_grad_guard();
+    for shards in (epoch.epoch..).flat_map(|later| loader.epoch(later, 0)).take(SETTLING_BATCHES) {
+        let features =
+            model.features_of(&upload(&shards?[0].inputs, model.device())?, Mode::Train)?;
+        let _ = model.classify(&features, Mode::Train, Ok)?;
+    }
+    let found = accuracy()?;
+    if disagrees(found, CLIPS_TO_REFUSE) {
+        Err(Error::Disagrees { found, trained })
+    } else {
+        Ok(())
     }
 }
 

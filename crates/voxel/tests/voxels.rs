@@ -24,6 +24,13 @@ fn far_apart_points_need_no_dense_grid() {
 }
 
 #[test]
+fn a_voxel_beside_a_standing_one_is_as_still() {
+    let frames = [on_x(&[0.5, 1.5]), on_x(&[0.5, 2.5]), on_x(&[0.5]), on_x(&[7.5])];
+    let occupancy = Occupancy::of(Grid::new([0.0; 3], 1.0).unwrap(), frames).unwrap();
+    assert_eq!(occupancy.stillness(&occupancy.intervals()), [0.75, 0.75, 0.25, 0.25]);
+}
+
+#[test]
 fn bad_sizes_are_refused() {
     for size in [0.0, -1.0, f32::NAN, f32::INFINITY] {
         assert!(matches!(Grid::new([0.0; 3], size), Err(Error::CellSize(_))));
@@ -114,6 +121,22 @@ proptest! {
         let expected = visits.iter().map(|(&cell, seen)| (cell, rank(seen))).collect();
         let found = occupancy.rank_pool(from as usize..(from + length) as usize);
         prop_assert_eq!(by_cell(&occupancy, found), expected);
+    }
+
+    #[test]
+    fn placed_points_fill_the_same_voxels_in_a_box_of_any_size(
+        frames in vec(vec([-3..3i8, -4..4i8, -2..2i8], 0..700), 0..8), reach in prop::sample::select(&[2f32, 300.0][..])
+    ) {
+        let grid = Grid::new([0.25, -0.5, 1.0], 0.25)?;
+        let place = |cell: [i8; 3]| grid.centre(cell.map(i32::from));
+        let placed = frames.iter().map(|frame| (&frame[..], place));
+        let boxed = Occupancy::of_placed(grid, [[-reach; 3], [reach; 3]], placed)?;
+        let points: Vec<Vec<_>> = frames.iter().map(|frame| frame.iter().copied().map(place).collect()).collect();
+        let plain = Occupancy::of(grid, &points)?;
+        prop_assert!(boxed.cells() == plain.cells() && boxed.frames().eq(plain.frames()));
+        let asked = [[0.3, -0.4, 1.1], [1.9, 1.9, 1.9], [-50.0, 0.0, 0.0]];
+        prop_assert_eq!(boxed.locate(&asked)?, plain.locate(&asked)?);
+        prop_assert_eq!(boxed.stillness(&boxed.intervals()), plain.stillness(&plain.intervals()));
     }
 
     #[test]

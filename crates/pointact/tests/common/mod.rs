@@ -12,7 +12,7 @@ pub const TRAIN: &str = "train --data data --model pointmapnet-small --set input
 
 /// Returns once a line of progress starts with `start`, or the process has ended.
 pub fn start_until(mut command: Command, start: &str) -> Child {
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     BufReader::new(child.stderr.as_mut().unwrap())
         .lines()
         .find(|line| line.as_ref().unwrap().starts_with(start));
@@ -22,6 +22,17 @@ pub fn start_until(mut command: Command, start: &str) -> Child {
 pub fn signal(name: &str, process: u32) {
     let kill = Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).status();
     assert!(kill.unwrap().success());
+}
+
+/// A column of points 3 m away that leans ever further, by `lean` metres at its top in the end.
+/// Each `take` has other points.
+pub fn leaning(take: usize, frames: usize, height: f32, lean: f32) -> Vec<Vec<[f32; 3]>> {
+    let point = |frame: usize, number: usize| {
+        let (up, time) = (number as f32 / 23.0, frame as f32 / frames as f32);
+        let noise = |rate: f32| 0.05 * (rate * (take * 997 + frame * 31 + number) as f32).sin();
+        [lean * up * time + noise(1.7), 0.8 - height * up, 3.0 + noise(2.9)]
+    };
+    (0..frames).map(|frame| (0..24).map(|number| point(frame, number)).collect()).collect()
 }
 
 pub struct Scratch(TempDir);
@@ -93,6 +104,27 @@ impl Scratch {
             "{stderr}"
         );
         assert_eq!(stderr.matches(expected).count(), 1, "{line}: {stderr}");
+    }
+
+    /// What it prints on stdout and on stderr, when it succeeds.
+    pub fn text(&self, line: &str) -> [String; 2] {
+        let Output { status, stdout, stderr } = self.command(line).output().unwrap();
+        let printed = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(status.success(), "{line}: {}", printed[1]);
+        printed
+    }
+
+    /// A `.npy` of clouds, as NumPy writes it.
+    pub fn write_clouds(&self, name: &str, frames: &[Vec<[f32; 3]>]) {
+        let shape = format!("({}, {}, 3)", frames.len(), frames[0].len());
+        self.write_array(name, &shape, frames.concat().as_flattened());
+    }
+
+    pub fn write_array(&self, name: &str, shape: &str, values: &[f32]) {
+        let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': {shape}, }}");
+        let mut bytes = [b"\x93NUMPY\x01\0\x76\0", format!("{header:117}\n").as_bytes()].concat();
+        bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+        self.write(name, bytes);
     }
 
     /// Tiny clips in MSR Action3D's layout: two actions by each of ten subjects.
