@@ -111,7 +111,6 @@ impl Runner {
         let mut config = RunConfig::preset(&row.model)?;
         table.set.iter().chain(&row.set).try_for_each(|setting| config.set(setting))?;
         let digest = xxhash_rust::xxh3::xxh3_64(config.to_toml()?.as_bytes()) as u32;
-        eprintln!("{digest:08x} is {}", [&table.set[..], &row.set].concat().join(" "));
         let of_seed = |seed| {
             config.training.seed = seed;
             let run = |split: &Split| Run {

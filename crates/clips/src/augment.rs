@@ -33,7 +33,7 @@ pub struct Augmentation {
     /// The standard deviation of the clip's shift along each axis.
     pub shift: f32,
     /// The standard deviation of a further shift of what moves, against what stays still. It
-    /// applies to inputs that know each point's stillness, as all with a `focus` do.
+    /// applies to inputs that know each point's stillness.
     pub reach: f32,
     /// The standard deviation of the noise on each coordinate. Voxels get it once they are made.
     pub jitter: f32,
@@ -106,8 +106,8 @@ impl Variation {
 
     /// The rest of [`deform`](Self::deform), for a point that is already turned and shifted.
     #[inline]
-    pub fn disturb(&self, point: Point, stillness: f32, rng: &mut impl Rng) -> Point {
-        (Vector3::from(point) + (1.0 - stillness) * self.reach + self.error(rng)).into()
+    pub fn disturb(&self, point: Point, rng: &mut impl Rng) -> Point {
+        (Vector3::from(point) + self.error(rng)).into()
     }
 
     #[inline]

@@ -48,42 +48,16 @@ impl<'a> Take<'a> {
         self.clip.seconds * (timeline.end - timeline.start) as f32 * pace
     }
 
-    /// A cloud's worth of random places among `count`. None repeats before all that are kept have
-    /// come. One of `stillness` s is 1 + `focus` (1 − s)² times as likely as a still one.
-    pub fn picks(
-        &mut self,
-        count: usize,
-        focus: f32,
-        stillness: impl Fn(usize) -> f32,
-    ) -> Vec<usize> {
-        let wanted = self.recipe.points;
-        let kept = (wanted.min(count) as f32 * self.variation.kept).ceil() as usize;
-        let picks = match focus > 0.0 {
-            true => {
-                self.weighted_picks(count, kept, |at| 1.0 + focus * (1.0 - stillness(at)).powi(2))
-            }
-            false => index::sample(&mut self.rng, count, kept).into_vec(),
-        };
-        picks.into_iter().cycle().take(wanted).collect()
+    /// How many different points a cloud shows of `count`.
+    pub fn kept_of(&self, count: usize) -> usize {
+        (self.recipe.points.min(count) as f32 * self.variation.kept).ceil() as usize
     }
 
-    /// Priority sampling: the lowest of uniform draws, each divided by its weight.
-    fn weighted_picks(
-        &mut self,
-        count: usize,
-        kept: usize,
-        weight: impl Fn(usize) -> f32,
-    ) -> Vec<usize> {
-        let mut draws = vec![0u16; count];
-        self.rng.fill(&mut draws[..]);
-        let priority = |(index, &draw): (usize, &u16)| {
-            u64::from((f32::from(draw) / weight(index)).to_bits()) << 32 | index as u64
-        };
-        let mut ranked: Vec<u64> = draws.iter().enumerate().map(priority).collect();
-        if kept < count {
-            ranked.select_nth_unstable(kept);
-        }
-        ranked[..kept].iter().map(|&priority| priority as u32 as usize).collect()
+    /// A cloud's worth of random places among `count`. None repeats before all kept ones have come.
+    pub fn picks(&mut self, count: usize) -> impl Iterator<Item = usize> + use<> {
+        let kept = self.kept_of(count);
+        let picks = index::sample(&mut self.rng, count, kept).into_vec();
+        picks.into_iter().cycle().take(self.recipe.points)
     }
 
     /// From a frame's codes to normalised points in one step, which also turns, scales and shifts
@@ -117,8 +91,8 @@ impl<'a> Take<'a> {
 
     /// Augments a point of a moved [`placement`](Self::placement).
     #[inline]
-    pub fn disturb(&mut self, point: Point, stillness: f32) -> Point {
-        self.variation.disturb(point, stillness, &mut self.rng)
+    pub fn disturb(&mut self, point: Point) -> Point {
+        self.variation.disturb(point, &mut self.rng)
     }
 
     /// A stored point, normalised and augmented.

@@ -2,8 +2,8 @@
 
 use approx::assert_abs_diff_eq;
 use clips::{
-    Augmentation, Clip, Error, Fine, Form, FrameForm, Point, PreparedClip, RankForm, Recipe, Scale,
-    StreamForm, Thinning, Voxels,
+    Augmentation, Clip, Error, Fine, Form, FrameForm, Frequency, Point, PreparedClip, RankForm,
+    Recipe, Scale, StreamForm, Thinning, Voxels,
 };
 use ndarray::Array3;
 use proptest::collection::vec;
@@ -11,6 +11,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use std::collections::HashSet;
 
 fn recipe(frames: usize, points: usize) -> Recipe {
     Recipe::of_frames(frames, points)
@@ -86,7 +87,7 @@ fn bad_settings_are_named() {
     assert!(Augmentation { yaw: f32::NAN, ..Default::default() }.validate().is_err());
 }
 
-const VOXELS: Voxels = Voxels { size: 0.1, augment_first: false, focus: 0.0 };
+const VOXELS: Voxels = Voxels { size: 0.1, augment_first: false };
 
 fn frames(focus: f32) -> Form {
     Form::Frames(FrameForm {
@@ -124,6 +125,47 @@ fn the_fine_stream_takes_one_side_of_the_threshold_and_the_coarse_both() {
     assert_eq!(features(streams(Fine::Persistent), 0), [[0.0, 1.0, 1.0]]);
     assert_eq!(features(streams(Fine::Transient), 0), moving);
     assert_eq!(features(streams(Fine::Persistent), 1).len(), 5);
+}
+
+#[test]
+fn the_frequency_can_be_a_share_of_the_whole_clip() {
+    let Form::Streams(form) = streams(Fine::Transient) else { unreachable!() };
+    let form = Form::Streams(StreamForm { frequency: Frequency::Clip, ..form });
+    assert_eq!(
+        features(form, 0),
+        [0.0, 0.25, 0.5, 0.75].map(|start| vec![start, start + 0.25, 0.25])
+    );
+}
+
+#[test]
+fn jitter_moves_voxels_without_making_any_and_dropout_repeats_fewer() {
+    let Form::Streams(form) = streams(Fine::Persistent) else { unreachable!() };
+    let form =
+        Form::Streams(StreamForm { voxels: Voxels { augment_first: true, ..VOXELS }, ..form });
+    let recipe = Recipe { form, ..recipe(4, 100) };
+    let post: Clip = (0..4)
+        .map(|_| (0..100).map(|step| [0.0, 0.1 * step as f32 + 0.01 * f32::from(step > 0), 2.0]))
+        .collect();
+    let post = recipe.prepare(&post).unwrap();
+    let draw = |augmentation, seed| {
+        recipe.training_input(&post, &augmentation, ChaCha8Rng::seed_from_u64(seed)).unwrap()
+    };
+    let different = |input: &Array3<f32>, axis: usize| {
+        input
+            .slice(ndarray::s![1, .., axis])
+            .iter()
+            .map(|v| v.to_bits())
+            .collect::<HashSet<_>>()
+            .len()
+    };
+    let jittered = draw(Augmentation { jitter: 0.05, ..Default::default() }, 0);
+    assert_eq!([0, 3, 4, 5].map(|channel| different(&jittered, channel)), [100, 1, 1, 1]);
+
+    let kept =
+        |seed| different(&draw(Augmentation { dropout: 0.5, ..Default::default() }, seed), 1);
+    let kept: Vec<_> = (0..40).map(kept).collect();
+    assert!(kept.iter().all(|count| (50..=100).contains(count)), "{kept:?}");
+    assert!(kept.iter().any(|&count| count < 60) && kept.iter().any(|&count| count > 90));
 }
 
 #[test]

@@ -2,7 +2,9 @@ use crate::{
     Error, Fusion, Maps, ModelConfig, NetworkConfig, PointMapNetConfig, Result, SfcNetConfig,
     ThreeDvConfig,
 };
-use clips::{Centre, Fine, Form, FrameForm, RankForm, Recipe, Scale, StreamForm, Thinning, Voxels};
+use clips::{
+    Centre, Fine, Form, FrameForm, Frequency, RankForm, Recipe, Scale, StreamForm, Thinning, Voxels,
+};
 use mixer::{InterFrame, MixerConfig};
 use pointnet2::{EncoderConfig, Grouping, LevelConfig};
 
@@ -15,13 +17,11 @@ const PRESETS: [Preset; 7] = [
     ("pointmap-lite", pointmap_lite),
     ("pointmapnet", pointmapnet),
     ("pointmapnet-small", pointmapnet_small),
-    ("sfcnet", || sfcnet(2048, Fine::Persistent, VOXELS, voxel_encoder([0.245, 0.332]), 256)),
-    ("sfcnet-small", || {
-        sfcnet(512, Fine::Transient, TURNED, small_voxel_encoder([0.15, 0.3]), 128)
-    }),
-    ("3dv", || three_dv(2048, VOXELS, [[0.245, 0.332], [0.374, 0.5]].map(voxel_encoder), 256)),
+    ("sfcnet", || for_few_clips(sfcnet())),
+    ("sfcnet-small", || for_few_clips(sfcnet_of(512, small_voxel_encoder([0.15, 0.3]), 128))),
+    ("3dv", || for_few_clips(three_dv())),
     ("3dv-small", || {
-        three_dv(512, TURNED, [[0.15, 0.3], [0.2, 0.4]].map(small_voxel_encoder), 128)
+        for_few_clips(three_dv_of(512, [[0.15, 0.3], [0.2, 0.4]].map(small_voxel_encoder), 128))
     }),
 ];
 
@@ -36,6 +36,16 @@ impl ModelConfig {
         let preset = PRESETS.iter().find(|preset| preset.0 == name);
         let unknown = || Error::UnknownPreset { name: name.into(), known: Self::preset_names() };
         preset.map(|preset| preset.1()).ok_or_else(unknown)
+    }
+
+    /// `sfcnet` or `3dv` as its paper has it, where the preset departs from that to suit small data
+    /// sets.
+    pub fn published(name: &str) -> Option<Self> {
+        match name {
+            "sfcnet" => Some(sfcnet()),
+            "3dv" => Some(three_dv()),
+            _ => None,
+        }
     }
 }
 
@@ -85,9 +95,35 @@ fn pointmap_lite() -> ModelConfig {
     }
 }
 
-const VOXELS: Voxels = Voxels { size: 0.035, augment_first: false, focus: 0.0 };
-/// Augmenting before voxelising measures better on small data sets.
-const TURNED: Voxels = Voxels { augment_first: true, ..VOXELS };
+const VOXELS: Voxels = Voxels { size: 0.035, augment_first: false };
+
+fn sfcnet() -> ModelConfig {
+    sfcnet_of(2048, voxel_encoder([0.245, 0.332]), 256)
+}
+
+fn three_dv() -> ModelConfig {
+    three_dv_of(2048, [[0.245, 0.332], [0.374, 0.5]].map(voxel_encoder), 256)
+}
+
+/// What measures better on left-out training subjects of a small data set.
+fn for_few_clips(mut config: ModelConfig) -> ModelConfig {
+    config.input.draws = 4;
+    match (&mut config.input.form, &mut config.network) {
+        (Form::Streams(form), NetworkConfig::SfcNet(network)) => {
+            form.voxels.augment_first = true;
+            form.fine = Fine::Transient;
+            form.frequency = Frequency::Clip;
+            network.encoder.grouping = Grouping::BallQuery;
+        }
+        (Form::Ranks(form), NetworkConfig::ThreeDv(network)) => {
+            form.voxels.augment_first = true;
+            network.motion.grouping = Grouping::BallQuery;
+            network.appearance.grouping = Grouping::BallQuery;
+        }
+        _ => {}
+    }
+    config
+}
 
 fn voxel_encoder([fine, coarse]: [f32; 2]) -> EncoderConfig {
     let levels = [level(512, fine, 64, &[64, 64, 128]), level(128, coarse, 64, &[128, 128, 256])];
@@ -99,21 +135,15 @@ fn small_voxel_encoder([fine, coarse]: [f32; 2]) -> EncoderConfig {
     encoder(&levels, &[128, 256])
 }
 
-fn sfcnet(
-    points: usize,
-    fine: Fine,
-    voxels: Voxels,
-    encoder: EncoderConfig,
-    width: usize,
-) -> ModelConfig {
-    let (threshold, fusion) = (30.0 / 64.0, Fusion::Attention);
+fn sfcnet_of(points: usize, encoder: EncoderConfig, width: usize) -> ModelConfig {
     let form = Form::Streams(StreamForm {
-        threshold,
-        fine,
+        threshold: 30.0 / 64.0,
+        fine: Fine::Persistent,
         descriptor: true,
-        frequency: Default::default(),
-        voxels,
+        frequency: Frequency::Interval,
+        voxels: VOXELS,
     });
+    let fusion = Fusion::Attention;
     let network = SfcNetConfig { fusion, fusion_width: width, head_width: width, encoder };
     ModelConfig {
         input: Recipe { form, ..Recipe::of_frames(64, points) },
@@ -121,13 +151,8 @@ fn sfcnet(
     }
 }
 
-fn three_dv(
-    points: usize,
-    voxels: Voxels,
-    encoders: [EncoderConfig; 2],
-    head_width: usize,
-) -> ModelConfig {
-    let form = Form::Ranks(RankForm { appearance_frames: 3, voxels });
+fn three_dv_of(points: usize, encoders: [EncoderConfig; 2], head_width: usize) -> ModelConfig {
+    let form = Form::Ranks(RankForm { appearance_frames: 3, voxels: VOXELS });
     let [motion, appearance] = encoders;
     ModelConfig {
         input: Recipe { form, ..Recipe::of_frames(60, points) },

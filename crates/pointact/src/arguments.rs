@@ -48,15 +48,17 @@ pub struct ConfigArguments {
 
 impl ConfigArguments {
     pub fn config(&self) -> Result<RunConfig> {
-        let mut config = read_config(&self.model)?;
+        let mut config = read_config(&self.model, None)?;
         self.set.apply(&mut config)?;
         Ok(config)
     }
 }
 
-pub fn read_config(model: &str) -> Result<RunConfig> {
-    let path = Path::new(model);
-    Ok(if path.extension().is_some() { RunConfig::read(path) } else { RunConfig::preset(model) }?)
+pub fn read_config(model: &str, dataset: Option<&Dataset>) -> Result<RunConfig> {
+    Ok(match Path::new(model) {
+        path if path.extension().is_some() => RunConfig::read_for(path, dataset)?,
+        _ => RunConfig::preset_for(model, dataset)?,
+    })
 }
 
 #[derive(Args)]

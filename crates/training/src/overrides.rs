@@ -7,6 +7,11 @@ use toml::{Table, Value};
 impl RunConfig {
     /// Reads a whole config, such as a run's own, or one that changes a preset named as `base`.
     pub fn read(path: &Path) -> Result<Self> {
+        Self::read_for(path, None)
+    }
+
+    /// The same, where `base` is [the preset for a data set](Self::preset_for).
+    pub fn read_for(path: &Path, dataset: Option<&datasets::Dataset>) -> Result<Self> {
         let text = datasets::read_text(path)?;
         let mut changes: Table = text.parse().map_err(|error| Error::file(path, error))?;
         let Some(base) = changes.remove("base") else {
@@ -14,12 +19,13 @@ impl RunConfig {
             return toml::from_str(&text)
                 .map_err(|e| Error::file(path, format_args!("{e}  {help}")));
         };
-        let changed = Self::preset(base.as_str().unwrap_or_default()).and_then(|mut config| {
-            leaves("", changes.into())
-                .into_iter()
-                .try_for_each(|(key, value)| config.put(&key, value))?;
-            Ok(config)
-        });
+        let changed =
+            Self::preset_for(base.as_str().unwrap_or_default(), dataset).and_then(|mut config| {
+                leaves("", changes.into())
+                    .into_iter()
+                    .try_for_each(|(key, value)| config.put(&key, value))?;
+                Ok(config)
+            });
         changed.map_err(|error| Error::file(path, error))
     }
 

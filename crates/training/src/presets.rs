@@ -1,6 +1,8 @@
 use crate::{Precision, Result, RunConfig, TrainingConfig};
 use clips::Augmentation;
+use datasets::Dataset;
 use models::ModelConfig;
+use std::mem::discriminant;
 
 impl RunConfig {
     /// A [named model](ModelConfig::preset) with the recipe that trains it.
@@ -17,14 +19,9 @@ impl RunConfig {
             },
             "pointmapnet-small" | "3dv-small" => TrainingConfig { epochs: 120, ..ONE_CYCLE },
             "sfcnet-small" => TrainingConfig { epochs: 250, ..ONE_CYCLE },
-            // The SFCNet paper's own.
-            "sfcnet" | "3dv" => TrainingConfig {
-                learning_rate: 1e-3,
-                halve_every: 10,
-                weight_decay: 0.0,
-                label_smoothing: 0.0,
-                ..ONE_CYCLE
-            },
+            "sfcnet" | "3dv" => {
+                TrainingConfig { batch: 8, learning_rate: 2e-3, weight_decay: 0.1, ..ONE_CYCLE }
+            }
             _ => ONE_CYCLE,
         };
         let augmentation = match name {
@@ -32,19 +29,38 @@ impl RunConfig {
                 Augmentation { pace: 0.3, reach: 0.04, strays: 0.001, ..AUGMENTATION }
             }
             "pointmapnet" => Augmentation { scale: 0.2, shift: 0.05, ..AUGMENTATION },
+            "sfcnet" | "sfcnet-small" | "3dv" | "3dv-small" => OF_VOXELS,
             _ => AUGMENTATION,
         };
         Ok(Self { input, network, training, augmentation })
     }
 
-    /// A trained model's sizes, with the recipe of the preset that has its network, or else of
-    /// `pointmap-lite`.
-    pub fn for_model(model: &ModelConfig) -> Result<Self> {
-        let fits = |name: &&str| {
-            ModelConfig::preset(name).is_ok_and(|preset| preset.network == model.network)
+    /// The same for a data set. On NTU RGB+D, `sfcnet` and `3dv` are [as published](
+    /// ModelConfig::published), with the SFCNet paper's schedule, which needs that many clips.
+    pub fn preset_for(name: &str, dataset: Option<&Dataset>) -> Result<Self> {
+        let published =
+            ModelConfig::published(name).filter(|_| dataset.is_some_and(Dataset::is_ntu));
+        let Some(ModelConfig { input, network }) = published else { return Self::preset(name) };
+        let training = TrainingConfig {
+            learning_rate: 1e-3,
+            halve_every: 10,
+            weight_decay: 0.0,
+            label_smoothing: 0.0,
+            ..ONE_CYCLE
         };
-        let name =
-            ModelConfig::preset_names().into_iter().find(fits).unwrap_or(models::RECOMMENDED);
+        let augmentation = Augmentation { jitter: 0.007, dropout: 0.5, ..AUGMENTATION };
+        Ok(Self { input, network, training, augmentation })
+    }
+
+    /// A trained model's sizes, with the recipe of the preset that has its network, or else of the
+    /// first with its architecture.
+    pub fn for_model(model: &ModelConfig) -> Result<Self> {
+        let likeness = |name: &&str| {
+            let network = ModelConfig::preset(name).ok()?.network;
+            Some((network == model.network, discriminant(&network) == discriminant(&model.network)))
+        };
+        let names = ModelConfig::preset_names().into_iter().rev();
+        let name = names.max_by_key(likeness).unwrap_or(models::RECOMMENDED);
         Ok(Self {
             input: model.input.clone(),
             network: model.network.clone(),
@@ -82,3 +98,5 @@ const AUGMENTATION: Augmentation = Augmentation {
     strays: 0.0,
     dropout: 0.0,
 };
+
+const OF_VOXELS: Augmentation = Augmentation { jitter: 0.007, dropout: 0.5, ..AUGMENTATION };

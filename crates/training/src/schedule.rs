@@ -49,20 +49,21 @@ mod tests {
         }
     }
 
-    fn shares(preset: &str) -> Vec<f64> {
-        let config = TrainingConfig { epochs: 50, ..RunConfig::preset(preset).unwrap().training };
+    fn shares(halve_every: usize) -> Vec<f64> {
+        let preset = RunConfig::preset("pointmapnet").unwrap().training;
+        let config = TrainingConfig { epochs: 50, halve_every, ..preset };
         (0..1000).map(|step| learning_rate(&config, step, 20) / config.learning_rate).collect()
     }
 
     #[test]
     fn the_rate_peaks_after_the_warmup_and_ends_near_zero() {
-        let shares = shares("pointmapnet");
+        let shares = shares(0);
         assert!(shares[..100].is_sorted() && shares[100..].iter().rev().is_sorted());
         assert!(shares[0] < 0.05 && shares[100] > 0.999 && shares[999] < 1e-5);
     }
 
     #[test]
-    fn sfcnets_rate_halves_every_ten_epochs() {
-        assert_eq!([0, 199, 200, 999].map(|step| shares("sfcnet")[step]), [1.0, 1.0, 0.5, 0.0625]);
+    fn the_rate_can_halve_every_ten_epochs() {
+        assert_eq!([0, 199, 200, 999].map(|step| shares(10)[step]), [1.0, 1.0, 0.5, 0.0625]);
     }
 }

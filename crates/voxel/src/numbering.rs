@@ -1,8 +1,8 @@
 //! Numbers cells in the order in which they are first seen.
 
+use crate::Cell;
 use crate::dense::Dense;
-use crate::grid::{cell_of_key, key_of_cell};
-use crate::{Cell, REACH};
+use crate::grid::cell_of_key;
 use foldhash::HashMap;
 
 #[derive(Clone, Debug, Default)]
@@ -39,24 +39,6 @@ impl Numbering {
         match &self.dense {
             Some(dense) => dense.find(cell_of_key(key)),
             None => self.numbers.get(&key).copied(),
-        }
-    }
-
-    /// Calls `visit` with the number of each cell that touches one, and of that one.
-    #[inline]
-    pub fn for_each_around(&self, [x, y, z]: Cell, mut visit: impl FnMut(usize)) {
-        let in_reach =
-            |cell: &Cell| cell.iter().all(|at| (-(REACH as i32)..REACH as i32).contains(at));
-        for z in z - 1..z + 2 {
-            for y in y - 1..y + 2 {
-                for cell in [[x - 1, y, z], [x, y, z], [x + 1, y, z]] {
-                    let number = match &self.dense {
-                        Some(dense) => dense.find(cell),
-                        None => in_reach(&cell).then(|| self.find(key_of_cell(cell))).flatten(),
-                    };
-                    number.inspect(|&number| visit(number as usize));
-                }
-            }
         }
     }
 }

@@ -139,20 +139,6 @@ impl Occupancy {
         intervals
     }
 
-    /// How still each of [`cells`](Self::cells) is, given its `intervals`: the share of the frames
-    /// that occupy it or, if that is more, a neighbour that most frames do. So the flickering
-    /// shell of a body that stands counts as still.
-    pub fn stillness(&self, intervals: &[Interval]) -> Vec<f32> {
-        let mut stillness: Vec<_> = intervals.iter().map(Interval::share).collect();
-        stillness.resize(self.cells().len(), 0.0);
-        let shares = self.cells().iter().zip(intervals.iter().map(Interval::share));
-        for (&cell, share) in shares.filter(|(_, share)| *share > 0.5) {
-            self.numbering
-                .for_each_around(cell, |near| stillness[near] = stillness[near].max(share));
-        }
-        stillness
-    }
-
     /// Rank pooling over a window of n frames: for each of [`cells`](Self::cells), the sum of
     /// 2i − n + 1 over the frames i that occupy it. Late voxels are positive, early ones negative.
     pub fn rank_pool(&self, window: Range<usize>) -> Vec<f32> {

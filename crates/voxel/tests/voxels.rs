@@ -24,13 +24,6 @@ fn far_apart_points_need_no_dense_grid() {
 }
 
 #[test]
-fn a_voxel_beside_a_standing_one_is_as_still() {
-    let frames = [on_x(&[0.5, 1.5]), on_x(&[0.5, 2.5]), on_x(&[0.5]), on_x(&[7.5])];
-    let occupancy = Occupancy::of(Grid::new([0.0; 3], 1.0).unwrap(), frames).unwrap();
-    assert_eq!(occupancy.stillness(&occupancy.intervals()), [0.75, 0.75, 0.25, 0.25]);
-}
-
-#[test]
 fn bad_sizes_are_refused() {
     for size in [0.0, -1.0, f32::NAN, f32::INFINITY] {
         assert!(matches!(Grid::new([0.0; 3], size), Err(Error::CellSize(_))));
@@ -136,7 +129,6 @@ proptest! {
         prop_assert!(boxed.cells() == plain.cells() && boxed.frames().eq(plain.frames()));
         let asked = [[0.3, -0.4, 1.1], [1.9, 1.9, 1.9], [-50.0, 0.0, 0.0]];
         prop_assert_eq!(boxed.locate(&asked)?, plain.locate(&asked)?);
-        prop_assert_eq!(boxed.stillness(&boxed.intervals()), plain.stillness(&plain.intervals()));
     }
 
     #[test]

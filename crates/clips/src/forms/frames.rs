@@ -1,6 +1,8 @@
 use crate::error::check_setting;
+use crate::packed::PackedFrame;
 use crate::take::Take;
 use crate::{Result, Storage, Thinning};
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 /// A cloud for each frame.
@@ -37,11 +39,32 @@ impl FrameForm {
     pub(super) fn write(&self, take: &mut Take, values: &mut Vec<f32>) {
         let duration = self.duration.then(|| take.seconds().ln() * 0.25);
         for frame in take.frames(take.recipe.frames) {
-            for index in take.picks(frame.len(), self.focus, |index| frame.stillness(index)) {
+            let picks = match self.focus > 0.0 {
+                true => self.focused_picks(take, frame),
+                false => take.picks(frame.len()).collect(),
+            };
+            for index in picks {
                 values.extend(take.point(frame, index));
                 values.extend(self.stillness.then(|| 0.5 * (frame.stillness(index) - 0.5)));
                 values.extend(duration);
             }
         }
+    }
+
+    /// Priority sampling: the lowest of uniform draws, each divided by its point's weight.
+    fn focused_picks(&self, take: &mut Take, frame: &PackedFrame) -> Vec<usize> {
+        let mut draws = vec![0u16; frame.len()];
+        take.rng.fill(&mut draws[..]);
+        let priority = |(index, &draw): (usize, &u16)| {
+            let weight = 1.0 + self.focus * (1.0 - frame.stillness(index)).powi(2);
+            u64::from((f32::from(draw) / weight).to_bits()) << 32 | index as u64
+        };
+        let mut ranked: Vec<u64> = draws.iter().enumerate().map(priority).collect();
+        let kept = take.kept_of(ranked.len());
+        if kept < ranked.len() {
+            ranked.select_nth_unstable(kept);
+        }
+        let picks = ranked[..kept].iter().cycle().take(take.recipe.points);
+        picks.map(|&priority| priority as u32 as usize).collect()
     }
 }

@@ -35,19 +35,10 @@ impl RankForm {
         });
         let features = |voxel: usize| channels.each_ref().map(|channel| channel[voxel]);
         let moves = |voxel: usize| features(voxel) != [0.0; WINDOWS.len()];
-        let stillness =
-            (self.voxels.focus > 0.0).then(|| occupancy.stillness(&occupancy.intervals()));
-        self.voxels.write_cloud(
-            take,
-            &occupancy,
-            &stillness.unwrap_or_default(),
-            moves,
-            features,
-            values,
-        );
+        self.voxels.write_cloud(take, &occupancy, moves, features, values);
 
         for frame in take.frames(self.appearance_frames) {
-            for index in take.picks(frame.len(), 0.0, |_| 1.0) {
+            for index in take.picks(frame.len()) {
                 values.extend(take.point(frame, index));
                 values.extend([0.0; WINDOWS.len()]);
             }

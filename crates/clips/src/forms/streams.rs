@@ -3,7 +3,7 @@ use crate::Result;
 use crate::error::check_setting;
 use crate::take::Take;
 use serde::{Deserialize, Serialize};
-use voxel::{Interval, Occupancy};
+use voxel::Interval;
 
 /// SFCNet's two clouds of voxels: the key parts, then all.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -30,10 +30,6 @@ pub enum Fine {
     Persistent,
     /// The others.
     Transient,
-    /// Those of equation 5 that are not always occupied, as the paper's section 3.3 puts it.
-    Recurrent,
-    /// Those that are transient and touch no voxel of the standing body.
-    Moving,
 }
 
 /// What the frames that occupy a voxel are counted against.
@@ -58,7 +54,8 @@ impl StreamForm {
     }
 
     pub(super) fn write(&self, take: &mut Take, values: &mut Vec<f32>) -> Result<()> {
-        let Described { occupancy, intervals, stillness } = &self.describe(take)?;
+        let occupancy = self.voxels.occupancy(take, take.recipe.frames)?;
+        let intervals = occupancy.intervals();
         let features = |voxel: usize| {
             let [start, end, frequency] = intervals[voxel].descriptor();
             let frequency = match self.frequency {
@@ -67,41 +64,23 @@ impl StreamForm {
             };
             [start, end, frequency].into_iter().take(self.channels() - 3)
         };
-        let is_fine = |voxel| self.is_fine(intervals, stillness, voxel);
-        self.voxels.write_cloud(take, occupancy, stillness, is_fine, features, values);
-        self.voxels.write_cloud(take, occupancy, stillness, |_| true, features, values);
+        self.voxels.write_cloud(
+            take,
+            &occupancy,
+            |v| self.is_fine(&intervals[v]),
+            features,
+            values,
+        );
+        self.voxels.write_cloud(take, &occupancy, |_| true, features, values);
         Ok(())
     }
 
     pub(crate) fn lacks_key_voxels(&self, take: &mut Take) -> Result<bool> {
-        let Described { intervals, stillness, .. } = &self.describe(take)?;
-        Ok(!(0..intervals.len()).any(|voxel| self.is_fine(intervals, stillness, voxel)))
+        let intervals = self.voxels.occupancy(take, take.recipe.frames)?.intervals();
+        Ok(!intervals.iter().any(|interval| self.is_fine(interval)))
     }
 
-    fn describe(&self, take: &mut Take) -> Result<Described> {
-        let occupancy = self.voxels.occupancy(take, take.recipe.frames)?;
-        let intervals = occupancy.intervals();
-        let needed = self.voxels.focus > 0.0 || self.fine == Fine::Moving;
-        let stillness = if needed { occupancy.stillness(&intervals) } else { Vec::new() };
-        Ok(Described { occupancy, intervals, stillness })
+    fn is_fine(&self, interval: &Interval) -> bool {
+        interval.is_key(self.threshold) == (self.fine == Fine::Persistent)
     }
-
-    fn is_fine(&self, intervals: &[Interval], stillness: &[f32], voxel: usize) -> bool {
-        let interval = intervals[voxel];
-        match self.fine {
-            Fine::Persistent => interval.is_key(self.threshold),
-            Fine::Transient => !interval.is_key(self.threshold),
-            Fine::Recurrent => {
-                interval.is_key(self.threshold) && interval.occupied < interval.frames
-            }
-            Fine::Moving => stillness[voxel] < self.threshold,
-        }
-    }
-}
-
-struct Described {
-    occupancy: Occupancy,
-    intervals: Vec<Interval>,
-    /// Empty unless the form needs it.
-    stillness: Vec<f32>,
 }

@@ -14,14 +14,10 @@ pub struct Voxels {
     pub size: f32,
     /// Whether training turns and scales the points before they are voxelised, or the voxels after.
     pub augment_first: bool,
-    /// A voxel of stillness s is 1 + `focus` (1 − s)² times as likely to be drawn as a still one.
-    #[serde(default)]
-    pub focus: f32,
 }
 
 impl Voxels {
     pub(super) fn validate(&self) -> Result<()> {
-        check_setting("voxels.focus", self.focus, 0.0..=1000.0)?;
         check_setting("voxels.size", self.size, 0.002..=1.0)
     }
 
@@ -47,12 +43,11 @@ impl Voxels {
     }
 
     /// Writes a cloud of random voxels among `wanted`, or among all if that is none. Each is its
-    /// position, then its `features`. With no `stillness`, all are still.
+    /// position, then its `features`.
     pub(super) fn write_cloud<Features: IntoIterator<Item = f32>>(
         &self,
         take: &mut Take,
         occupancy: &Occupancy,
-        stillness: &[f32],
         wanted: impl Fn(usize) -> bool,
         features: impl Fn(usize) -> Features,
         values: &mut Vec<f32>,
@@ -62,13 +57,11 @@ impl Voxels {
         if voxels.is_empty() {
             voxels.extend(all);
         }
-        let stillness = |voxel: usize| stillness.get(voxel).copied().unwrap_or(1.0);
-        for pick in take.picks(voxels.len(), self.focus, |pick| stillness(voxels[pick])) {
-            let voxel = voxels[pick];
+        for voxel in take.picks(voxels.len()).map(|pick| voxels[pick]) {
             let centre = occupancy.grid().centre(occupancy.cells()[voxel]);
             values.extend(match self.augment_first {
-                true => take.disturb(centre, stillness(voxel)),
-                false => take.deform(centre, stillness(voxel)),
+                true => take.disturb(centre),
+                false => take.deform(centre, 1.0),
             });
             values.extend(features(voxel));
         }

@@ -154,7 +154,7 @@ impl Inspect {
                 && path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("toml"));
         let mut config = match is_trained {
             true => training::RunConfig::for_model(Model::load(path, Device::Cpu)?.config())?,
-            false => read_config(&self.model)?,
+            false => read_config(&self.model, None)?,
         };
         self.set.apply(&mut config)?;
         config.input.validate()?;

@@ -3,6 +3,7 @@ use crate::display::{Display, describe, describe_device};
 use crate::output::Output;
 use crate::{launch, process};
 use anyhow::Result;
+use datasets::Dataset;
 use models::{Device, MODEL_FILE, Model};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -68,8 +69,9 @@ impl Train {
 
     fn train(&self, team: &dyn Team, device: Device, output: Output) -> Result<()> {
         let init = self.init.as_ref().map(|init| Model::load(init, Device::Cpu)).transpose()?;
-        let config = self.config(init.as_ref())?;
-        let split = self.data.open()?.split(self.split.as_deref())?;
+        let dataset = self.data.open()?;
+        let config = self.config(init.as_ref(), &dataset)?;
+        let split = dataset.split(self.split.as_deref())?;
         let folder = self.out.clone().unwrap_or_else(|| training::new_run_folder(&split));
         let job = Job {
             cache: self.data.cache(),
@@ -127,10 +129,12 @@ impl Train {
         if team.rank() == 0 { output.score(&evaluations, &job.split, &name) } else { Ok(()) }
     }
 
-    fn config(&self, init: Option<&Model>) -> Result<RunConfig> {
+    fn config(&self, init: Option<&Model>, dataset: &Dataset) -> Result<RunConfig> {
         let mut config = match (&self.model, init) {
             (None, Some(init)) => RunConfig::for_model(init.config())?,
-            (model, _) => read_config(model.as_deref().unwrap_or(models::RECOMMENDED))?,
+            (model, _) => {
+                read_config(model.as_deref().unwrap_or(models::RECOMMENDED), Some(dataset))?
+            }
         };
         self.set.apply(&mut config)?;
         config.training.epochs = self.epochs.unwrap_or(config.training.epochs);
