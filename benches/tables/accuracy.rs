@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use datasets::{Dataset, Split};
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Instant;
 use training::{Device, Job, RunConfig, Score};
@@ -23,6 +23,7 @@ pub struct Table {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Row {
+    /// A preset, or a config file beside this one.
     model: String,
     #[serde(default)]
     data: Data,
@@ -108,7 +109,10 @@ impl Runner {
             }
             None => vec![split],
         };
-        let mut config = RunConfig::preset(&row.model)?;
+        let mut config = match row.model.ends_with(".toml") {
+            true => RunConfig::read(&Path::new("benches/tables").join(&row.model))?,
+            false => RunConfig::preset(&row.model)?,
+        };
         table.set.iter().chain(&row.set).try_for_each(|setting| config.set(setting))?;
         let digest = xxhash_rust::xxh3::xxh3_64(config.to_toml()?.as_bytes()) as u32;
         let of_seed = |seed| {

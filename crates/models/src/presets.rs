@@ -18,10 +18,10 @@ const PRESETS: [Preset; 7] = [
     ("pointmapnet", pointmapnet),
     ("pointmapnet-small", pointmapnet_small),
     ("sfcnet", || for_few_clips(sfcnet())),
-    ("sfcnet-small", || for_few_clips(sfcnet_of(512, small_voxel_encoder([0.15, 0.3]), 128))),
+    ("sfcnet-small", || for_few_clips(sfcnet_of(512, small_voxel_encoder([0.245, 0.4]), 128))),
     ("3dv", || for_few_clips(three_dv())),
     ("3dv-small", || {
-        for_few_clips(three_dv_of(512, [[0.15, 0.3], [0.2, 0.4]].map(small_voxel_encoder), 128))
+        for_few_clips(three_dv_of(512, [[0.245, 0.4], [0.2, 0.4]].map(small_voxel_encoder), 128))
     }),
 ];
 

@@ -188,3 +188,24 @@ fn accumulation_bf16_and_init_each_do_their_work() {
     assert!(tuned[WEIGHT].allclose(&shipped[WEIGHT], 0.0, 1e-6, false));
     assert!(!plain[WEIGHT].allclose(&shipped[WEIGHT], 0.0, 1e-2, false));
 }
+
+#[test]
+fn sfcnet_has_its_papers_recipe_on_ntu_alone() {
+    let scratch = Scratch::with_data();
+    for (clip, action) in [("P001R001A001", "bow"), ("P001R001A002", "kick")] {
+        let frame = scratch.read(&format!("data/{action}/synthetic-0-s01-t1/0010.png"));
+        scratch.write(&format!("ntu/S001C001{clip}/MDepth-00000001.png"), frame);
+    }
+    scratch.write("mine.toml", "base = \"sfcnet\"");
+    let halves = |data: &str, model: &str| {
+        let scene = "--camera data/camera.json --depth-unit 0.001";
+        let quick = "--epochs 1 --split none --set input.points=512 --set input.draws=1";
+        let out = format!("{data}-{model}-run");
+        scratch.json(&format!("train --data {data} --model {model} --out {out} {scene} {quick}"));
+        let config = String::from_utf8(scratch.read(&format!("{out}/config.toml"))).unwrap();
+        ["halve_every = 10", "persistent", "jitter = 0.007"].map(|key| config.contains(key))
+    };
+    assert_eq!(halves("ntu", "sfcnet"), [true; 3]);
+    assert_eq!(halves("ntu", "mine.toml"), [true; 3]);
+    assert_eq!(halves("data", "sfcnet"), [false, false, true]);
+}

@@ -29,7 +29,9 @@ impl RunConfig {
                 Augmentation { pace: 0.3, reach: 0.04, strays: 0.001, ..AUGMENTATION }
             }
             "pointmapnet" => Augmentation { scale: 0.2, shift: 0.05, ..AUGMENTATION },
-            "sfcnet" | "sfcnet-small" | "3dv" | "3dv-small" => OF_VOXELS,
+            "sfcnet" | "sfcnet-small" | "3dv" | "3dv-small" => {
+                Augmentation { yaw: 0.15, pitch: 0.08, roll: 0.05, ..OF_VOXELS }
+            }
             _ => AUGMENTATION,
         };
         Ok(Self { input, network, training, augmentation })
@@ -48,8 +50,7 @@ impl RunConfig {
             label_smoothing: 0.0,
             ..ONE_CYCLE
         };
-        let augmentation = Augmentation { jitter: 0.007, dropout: 0.5, ..AUGMENTATION };
-        Ok(Self { input, network, training, augmentation })
+        Ok(Self { input, network, training, augmentation: OF_VOXELS })
     }
 
     /// A trained model's sizes, with the recipe of the preset that has its network, or else of the
@@ -99,4 +100,5 @@ const AUGMENTATION: Augmentation = Augmentation {
     dropout: 0.0,
 };
 
+/// With the SFCNet paper's jitter and dropout.
 const OF_VOXELS: Augmentation = Augmentation { jitter: 0.007, dropout: 0.5, ..AUGMENTATION };
