@@ -28,6 +28,7 @@ mod reading;
 mod recording;
 mod row;
 mod scene;
+mod sketch;
 mod source;
 mod split;
 mod synthetic;

@@ -2,8 +2,10 @@ use crate::converter::Converter;
 use crate::error::At;
 use crate::formats::limits::read_whole_file;
 use crate::formats::{Frames, Video, Visit, ZippedFrames};
+use crate::listing::is_table;
 use crate::recording::{Recording, hash_files};
 use crate::scene::{Scene, data_folder_around};
+use crate::sketch::{are_wild, sketch};
 use crate::synthetic::Performance;
 use crate::{Frame, Problem, Result, Row, SceneOptions};
 use clips::{Clip, Measures, Point, PreparedClip, Storage, Thinning};
@@ -51,6 +53,8 @@ pub struct Summary {
     pub foreground: usize,
     /// The [longest side](clips::longest_side) of the first foreground that there is.
     pub metres: Option<f32>,
+    /// Whether the foreground has [wild points](clips::has_wild_points).
+    pub wild: bool,
 }
 
 /// What [`Source::survey`] finds.
@@ -196,14 +200,9 @@ impl Source {
         const POINTS: usize = 256;
         let storage =
             Storage::Points { count: POINTS, thinning: Thinning::Random, stillness: false };
-        // Thinning would miss a few wild points among thousands, but they are the outermost.
-        let frames = self.collect(MAX_POINTS, POINTS, |frame| {
-            let thin = storage.thin(frame)?;
-            let outermost = outermost(frame).filter(|_| frame.len() > POINTS);
-            Ok((thin.points().iter().copied().chain(outermost).collect::<Vec<_>>(), thin))
-        })?;
+        let frames = self.collect(MAX_POINTS, POINTS, |f| Ok((sketch(f), storage.thin(f)?)))?;
         let clip = storage.assemble(frames.iter().map(|frame| &frame.1), self.scene()?.fps());
-        let wild = clips::has_wild_points(&frames.iter().map(|f| &f.0[..]).collect::<Vec<_>>());
+        let wild = are_wild(frames.iter().map(|frame| &frame.0));
         Ok(Survey { measures: clip.at(&self.path)?.measures(), wild })
     }
 
@@ -213,12 +212,13 @@ impl Source {
         let whole_room = Room { up: scene.room.up, ..Room::default() };
         let mut cut = (scene.room != whole_room).then(|| Converter::new(scene.clone()));
         let mut whole = Converter::new(Scene { room: whole_room, ..scene });
-        let (mut summary, mut sum) = (Summary::default(), [0.0; 3]);
+        let (mut summary, mut sum, mut sketches) = (Summary::default(), [0.0; 3], Vec::new());
         self.for_each_stored_frame(|frame| {
             let points = whole.convert(frame)?;
             let kept = cut.as_mut().map_or(Ok(points), |cut| cut.convert(frame))?;
             summary.metres =
                 summary.metres.or_else(|| (!kept.is_empty()).then(|| clips::longest_side(kept)));
+            sketches.push(sketch(kept));
             summary.frames += 1;
             summary.empty_frames += usize::from(kept.is_empty());
             summary.points += points.len();
@@ -228,6 +228,7 @@ impl Source {
                 .fold(sum, |sum, p| [0, 1, 2].map(|axis| sum[axis] + f64::from(p[axis])));
             Ok(())
         })?;
+        summary.wild = are_wild(&sketches);
         summary.mean = (summary.points > 0).then(|| sum.map(|sum| sum / summary.points as f64));
         Ok(summary)
     }
@@ -252,12 +253,18 @@ impl Source {
         maps.ok_or_else(|| Problem::invalid("it has no frames").at(&self.path))
     }
 
-    /// Whether a file at `path` is this clip, or would be one of its frames.
+    /// Whether a file at `path` is this clip, or would be read along with it: as one of its frames,
+    /// as a clip beside it, or as its data set's table.
     pub fn holds(&self, path: &Path) -> bool {
-        let own = self.path.canonicalize().ok();
+        let Ok(own) = self.path.canonicalize() else { return false };
         let folder =
             std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
-        own.is_some() && (path.canonicalize().ok() == own || Video::is_frame(path) && folder == own)
+        let joins = |folder: PathBuf| {
+            Video::is_frame(path) && folder == own
+                || Video::is_clip(path) && self.row.is_none() && own.parent() == Some(&folder)
+                || is_table(path) && own.starts_with(folder)
+        };
+        path.canonicalize().is_ok_and(|path| path == own) || folder.is_some_and(joins)
     }
 
     pub(crate) fn scene(&self) -> Result<Scene> {
@@ -325,23 +332,6 @@ impl Source {
 fn read_prepared(file: &Path) -> Result<PreparedClip> {
     let clip = PreparedClip::from_bytes(&read_whole_file(file).at(file)?).at(file)?;
     Ok(clip.tamed().at(file)?.unwrap_or(clip))
-}
-
-/// The first and the last point along each axis.
-fn outermost(frame: &[Point]) -> impl Iterator<Item = Point> {
-    let mut found = frame.first().map(|&first| [[first; 2]; 3]);
-    if let Some(found) = &mut found {
-        for point in frame {
-            for (axis, [low, high]) in found.iter_mut().enumerate() {
-                if point[axis] < low[axis] {
-                    *low = *point;
-                } else if point[axis] > high[axis] {
-                    *high = *point;
-                }
-            }
-        }
-    }
-    found.into_iter().flatten().flatten()
 }
 
 #[cfg(test)]

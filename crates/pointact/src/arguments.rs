@@ -30,10 +30,10 @@ impl DataArguments {
     }
 }
 
-/// Refuses an output that is one of these clips, or would become a frame of one.
+/// Refuses an output that is one of these clips, or would be read along with them.
 pub fn check_outside<'a>(output: &Path, mut clips: impl Iterator<Item = &'a Source>) -> Result<()> {
     let inside = clips.any(|clip| clip.holds(output));
-    ensure!(!inside, "{} would overwrite or join a clip's frames", printable::name(output));
+    ensure!(!inside, "{} would overwrite or join the clips that are read", printable::name(output));
     Ok(())
 }
 

@@ -30,6 +30,16 @@ fn eval_replaces_only_its_own_exports() {
 }
 
 #[test]
+fn an_export_does_not_become_part_of_the_data_set() {
+    let scratch = Scratch::new();
+    scratch.write_clouds("data/wave/1.npy", &common::leaning(0, 4, 1.7, 0.5));
+    let eval = "eval pointmap-lite-utd --data data --split all";
+    scratch.fails(&format!("{eval} --features data/wave/f.npy"), "join");
+    scratch.fails(&format!("{eval} --predictions data/clips.csv"), "join");
+    scratch.json(&format!("{eval} --predictions data/p.csv --features f.npy"));
+}
+
+#[test]
 fn inspect_replaces_only_its_own_pictures() {
     let scratch = Scratch::with_data();
     let [clip, other] = ["bow", "kick"].map(|action| format!("data/{action}/synthetic-0-s01-t1"));

@@ -37,7 +37,8 @@ impl RunFolder {
         team.wait();
         let mut folder = Self { path: path.into(), lock: None };
         if team.leads() {
-            let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(".lock")));
+            let lock = fs::create_dir_all(path)
+                .and_then(|()| File::options().append(true).create(true).open(path.join(".lock")));
             let lock = lock.map_err(|error| Error::file(path, error))?;
             if let Err(TryLockError::WouldBlock) = lock.try_lock() {
                 return Err(Error::RunInUse(path.into()));

@@ -79,7 +79,7 @@ impl Inspect {
     fn clip(&self, output: Output) -> Result<()> {
         let source = Source::open(&self.path, &self.scene.options())?;
         self.check_outputs(|| [&source].into_iter())?;
-        let Summary { frames, empty_frames, points, mean, foreground, metres } =
+        let Summary { frames, empty_frames, points, mean, foreground, metres, wild } =
             source.summary()?;
         self.draw(&source)?;
         let mut text = format!("{frames} frames ({empty_frames} empty) and {points} points");
@@ -89,7 +89,6 @@ impl Inspect {
         if foreground < points {
             text += &format!("; {foreground} of them are foreground");
         }
-        let wild = foreground > 0 && source.survey().is_ok_and(|survey| survey.wild);
         if wild {
             Display::lines_only().note(&format!("note: it has {WILD}"));
         }
