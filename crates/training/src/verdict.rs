@@ -93,6 +93,8 @@ mod tests {
 
     #[test]
     fn spoilt_statistics_are_settled_again_and_spoilt_weights_are_refused() {
+        // Tests run side by side, and threads that spin while they wait would starve the others.
+        tch::set_num_threads(1);
         let mut config = RunConfig::preset("pointmap-lite").unwrap();
         for setting in ["training.epochs=40", "input.frames=8", "input.points=32"] {
             config.set(setting).unwrap();
