@@ -3,7 +3,7 @@ use crate::{Error, NetworkConfig, Result, stage};
 use clips::Recipe;
 use ndarray::Array3;
 use serde::{Deserialize, Serialize};
-use tch::{Device, Tensor};
+use tch::{Device, Kind, Tensor};
 
 /// All that is needed to build a model, but for its classes.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -45,6 +45,18 @@ impl ModelConfig {
             return Err(Error::NotFinite);
         }
         let batch = [inputs.len(), shape[0], shape[1], shape[2]].map(|size| size as i64);
-        stage(Tensor::f_from_slice(&values)?.f_view(batch)?, device)
+        stage(copied(&values)?.f_view(batch)?, device)
     }
+}
+
+/// tch's `from_slice` first clears its tensor in parallel. On a loader's thread that starts a second
+/// OpenMP team, and with more threads than cores OpenMP sleeps between all of the network's steps.
+#[allow(unsafe_code, reason = "writes a new tensor's memory")]
+fn copied(values: &[f32]) -> Result<Tensor> {
+    let tensor = Tensor::f_empty([values.len() as i64], (Kind::Float, Device::Cpu))?;
+    if !values.is_empty() {
+        // SAFETY: the tensor is new and contiguous, with room for exactly these values.
+        unsafe { tensor.data_ptr().cast::<f32>().copy_from(values.as_ptr(), values.len()) };
+    }
+    Ok(tensor)
 }
