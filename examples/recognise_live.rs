@@ -25,7 +25,7 @@ fn main() -> Result<()> {
     job.train(&folder, &|_| {})?;
 
     let model = Model::load(&folder, Device::Cpu)?;
-    let mut live = Live::new(&model, LiveOptions::default());
+    let mut live = Live::new(model, LiveOptions::default());
     let show = |Event { start, end, what, score }: Event| {
         println!("{start:5.1} to {end:5.1} s: {} ({score:.2})", what.label());
     };

@@ -110,7 +110,7 @@ fn events(model: &Model, clips: &[Entry], person_stays: bool) -> Result<()> {
         truths.push((
             frame / FPS + 1.0,
             (frame + frames.len() as f64) / FPS + 1.0,
-            Happening::Action(&entry.label),
+            Happening::Action(entry.label.clone()),
         ));
         for points in with_pauses(frames, (!person_stays).then(Vec::new)) {
             found.extend(live.push(frame / FPS, &points)?);
@@ -119,11 +119,11 @@ fn events(model: &Model, clips: &[Entry], person_stays: bool) -> Result<()> {
     }
     found.extend(live.finish()?);
     found.retain(|event| matches!(event.what, Happening::Action(_)));
-    let is_found = |&&(start, end, what): &&(f64, f64, Happening)| {
+    let is_found = |&&(start, end, ref what): &&(f64, f64, Happening)| {
         let overlap = |e: &models::Event| {
             (end.min(e.end) - start.max(e.start)) / (end.max(e.end) - start.min(e.start))
         };
-        found.iter().any(|event| event.what == what && overlap(event) >= 0.25)
+        found.iter().any(|event| event.what == *what && overlap(event) >= 0.25)
     };
     let right = truths.iter().filter(is_found).count();
     println!(

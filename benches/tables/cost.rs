@@ -28,15 +28,14 @@ pub fn print() -> Result<()> {
     println!("|---|---|---|---|---|");
     for name in ModelConfig::preset_names() {
         let classes = (0..CLASSES).map(|class| class.to_string()).collect();
-        let model =
-            Model::new(ModelConfig::preset(name)?, classes, 0, Device::cuda_if_available())?;
+        let model = Model::new(ModelConfig::preset(name)?, classes, 0, Device::Cpu)?;
         let rounds = clips.iter().cycle().take(ROUNDS * clips.len());
         let mut times = rounds.map(|clip| time(&model, clip)).collect::<Result<Vec<_>>>()?;
         let [preparation, inference] = [0, 1].map(|stage| {
             times.sort_by(|a, b| a[stage].total_cmp(&b[stage]));
             times[times.len() / 2][stage]
         });
-        let parameters: usize = model.parameters().values().map(|tensor| tensor.numel()).sum();
+        let parameters = model.parameter_count();
         let (total, millions) = (preparation + inference, parameters as f64 / 1e6);
         println!("| `{name}` | {preparation:.1} | {inference:.1} | {total:.1} | {millions:.2} |");
     }

@@ -1,5 +1,6 @@
-//! Links this package's executables to libtorch.
+//! Links `pointact-torch` to libtorch, and leaves `pointact` without it.
 
 fn main() {
-    torch_link::link_executables();
+    #[cfg(feature = "train")]
+    torch_link::link_binary("pointact-torch");
 }

@@ -2,5 +2,8 @@
 
 fn main() {
     #[cfg(feature = "tch")]
-    torch_link::link_executables();
+    {
+        torch_link::link_executables();
+        torch_link::show_to_cargo();
+    }
 }

@@ -15,7 +15,7 @@ pub enum Error {
     #[error("a frame has a point that is not finite, or over 10,000 km away: {0:?}")]
     NotFinite(Point),
     #[error(
-        "what is in view measures {metres:.3} m where about {usual:.1} m is expected, so it is in another unit\n  help: give --depth-unit, such as 0.001 for millimetres or 1 for metres"
+        "what is in view measures {metres:.3} m where about {usual:.1} m is expected, so it is in another unit\n  help: give `depth_unit`, such as 0.001 for millimetres or 1 for metres"
     )]
     OtherUnit { metres: f32, usual: f32 },
     #[error("the clip was prepared as {found}, but this model needs {expected}")]
@@ -27,7 +27,7 @@ pub enum Error {
     #[error("`{key}` must be from {low} to {high}, but is {value}")]
     Setting { key: &'static str, low: String, high: String, value: String },
     #[error(transparent)]
-    Points(#[from] pointops::Error),
+    Points(Box<pointops::Error>),
     #[error(transparent)]
     Voxels(#[from] voxel::Error),
 }
@@ -42,4 +42,10 @@ pub(crate) fn check_setting<T: PartialOrd + Display>(
     }
     let [low, high, value] = [allowed.start(), allowed.end(), &value].map(T::to_string);
     Err(Error::Setting { key, low, high, value })
+}
+
+impl From<pointops::Error> for Error {
+    fn from(error: pointops::Error) -> Self {
+        Self::Points(error.into())
+    }
 }

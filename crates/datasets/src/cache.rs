@@ -2,10 +2,9 @@
 //!
 //! A changed clip has another key, so no entry is ever stale, and a moved one still hits.
 
-use crate::error::At;
-use crate::files::write_whole;
-use crate::{Problem, Result, Source};
 use clips::{Measures, PreparedClip, Recipe, Storage};
+use recordings::files::write_whole;
+use recordings::{At, Problem, Result, Source};
 use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -113,7 +112,7 @@ fn read_or_rebuild(
     if !fits(&clip) {
         return Err(Problem::invalid("the clip has changed during the run").at(source.path()));
     }
-    let help = "name another folder with --cache";
+    let help = "name another folder for the cache";
     let unwritable = |error| Problem::fixable(format!("cannot write the cache: {error}"), help);
     write_whole(path, &clip.to_bytes()).map_err(unwritable).at(path.parent().unwrap_or(path))?;
     Ok(clip)

@@ -1,4 +1,4 @@
-//! Reads depth video, lists data sets, splits them and caches their prepared clips.
+//! Lists data sets, splits them and caches their prepared clips. [`recordings`] reads the clips.
 //!
 //! ```
 //! use datasets::Synthetic;
@@ -16,33 +16,21 @@
 
 mod benchmark;
 mod cache;
-mod converter;
 mod dataset;
+mod entry;
 mod error;
-mod feed;
-mod files;
-mod formats;
 mod listing;
 mod prepared;
 mod reading;
-mod recording;
-mod row;
-mod scene;
-mod sketch;
-mod source;
 mod split;
 mod synthetic;
 
 pub use cache::{Cache, Stored};
-pub use dataset::{Dataset, Entry, Part};
-pub use error::{Error, Problem, Result};
-pub use feed::{Feed, Seen, Stopper};
-pub use files::{check_replaceable, read_text};
-pub use formats::Frame;
+pub use dataset::Dataset;
+pub use entry::{Entry, Part};
+pub use error::{Error, Result};
 pub use prepared::PreparedSet;
 pub use reading::{Unreadable, read_each};
-pub use row::Row;
-pub use scene::{FloorOption, SceneOptions};
-pub use source::{Source, Summary, Survey};
+pub use recordings::{self, Feed, FloorOption, Frame, Problem, Row, SceneOptions, Source};
 pub use split::Split;
 pub use synthetic::Synthetic;

@@ -1,9 +1,9 @@
 //! A data set as prepared clips, which can be moved and trained on without the recordings.
 
 use crate::benchmark::Benchmark;
-use crate::error::At;
-use crate::files::{self, read_text, visible_entries, write_whole};
-use crate::{Cache, Dataset, Entry, Part, Problem, Result, Row, SceneOptions, Source, Stored};
+use crate::{Cache, Dataset, Entry, Part, Stored};
+use recordings::files::{self, read_text, visible_entries, write_whole};
+use recordings::{At, Problem, Result, Row, SceneOptions, Source};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -133,7 +133,7 @@ pub fn list(folder: &Path, options: &SceneOptions) -> Result<Dataset> {
     let path = folder.join(INDEX);
     if *options != SceneOptions::default() {
         let what = "a prepared set's camera and scene were fixed when it was prepared";
-        return Err(Problem::fixable(what, "leave those flags out").at(folder));
+        return Err(Problem::fixable(what, "leave those settings out").at(folder));
     }
     let text = read_text(&path)?;
     #[derive(Deserialize)]

@@ -1,7 +1,8 @@
 //! Reads all clips of a data set, so that the user hears of every bad one at once.
 
-use crate::{Entry, Error, Result, Row, Source};
+use crate::Entry;
 use rayon::prelude::*;
+use recordings::{Error, Result, Row, Source};
 use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -58,7 +59,7 @@ impl fmt::Display for Unreadable {
                 format!("{}: {problem}", Row::name(Some(*row), path))
             }
             (Some(row), error) => {
-                format!("line {} of {}: {error}", row.line, crate::listing::TABLE)
+                format!("line {} of {}: {error}", row.line, recordings::layout::TABLE)
             }
             (None, error) => error.to_string(),
         };

@@ -1,5 +1,5 @@
-use crate::benchmark::ClipName;
 use crate::{Dataset, Entry, Error, Part, Result};
+use recordings::ClipName;
 use std::collections::{HashMap, HashSet};
 
 /// A data set's clips, each in one part.

@@ -29,7 +29,7 @@ fn folder() -> TempDir {
     folder
 }
 
-fn read(path: &Path) -> datasets::Result<Vec<Vec<Point>>> {
+fn read(path: &Path) -> recordings::Result<Vec<Vec<Point>>> {
     Ok(Source::open(path, &SceneOptions::default())?.read()?.frames)
 }
 

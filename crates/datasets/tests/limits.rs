@@ -12,7 +12,7 @@ fn fixture(name: &str) -> Vec<u8> {
     fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files").join(name)).unwrap()
 }
 
-fn frames_in(source: &Source) -> datasets::Result<usize> {
+fn frames_in(source: &Source) -> recordings::Result<usize> {
     let mut frames = 0;
     let count = |_: Frame| {
         frames += 1;
@@ -123,7 +123,7 @@ fn huge_files_are_not_read() {
         File::create(folder.path().join(name)).unwrap().set_len(1 << 36).unwrap();
         let error = match name {
             "clips.csv" => Dataset::open(folder.path(), &Default::default()).map(drop),
-            _ => frames_in(&open(&folder.path().join(name))).map(drop),
+            _ => frames_in(&open(&folder.path().join(name))).map(drop).map_err(Into::into),
         };
         assert!(error.unwrap_err().to_string().contains("past the limit"), "{name}");
     }

@@ -1,24 +1,25 @@
 //! PointMapNet's appearance and motion maps, which sum up a sequence of frame features.
 //!
+//! It builds a [`graph`], which runs natively, or in a tch model through `graph-torch`.
+//!
 //! ```
+//! use mixer::graph::{Backend, Device};
 //! use mixer::{InterFrame, MapKind, MixerConfig};
-//! use tch::{Device, Kind, Tensor, nn::VarStore};
 //!
 //! let inter_frame = InterFrame::Mlp;
 //! let config = MixerConfig { blocks: 1, inter_frame, inter_frame_width: 64, intra_frame_width: 128 };
-//! let variables = VarStore::new(Device::Cpu);
-//! let motion = config.init(&variables.root(), MapKind::Motion, 24, 256)?;
+//! let graph = config.graph(MapKind::Motion, 24, 256)?;
+//! let motion = Device::Cpu.load(&graph, &graph.first_weights(0))?;
 //!
-//! let sequences = Tensor::rand([2, 24, 256], (Kind::Float, Device::Cpu));
-//! assert_eq!(motion.forward(&sequences)?.size(), [2, 256]);
+//! assert_eq!(motion.run(&[0.5; 24 * 256])?.len(), 256);
 //! # Ok::<(), mixer::Error>(())
 //! ```
 
 mod block;
+mod config;
 mod error;
-mod linear;
 mod map;
 
+pub use config::{InterFrame, MapKind, MixerConfig};
 pub use error::{Error, Result};
-pub use linear::Linear;
-pub use map::{FeatureMap, InterFrame, MapKind, MixerConfig};
+pub use graph;

@@ -5,6 +5,8 @@
 //! It holds a checksum of the rest of itself and of every tensor. A file may have none.
 
 use crate::{Error, Result};
+use graph::Weights;
+use ndarray::ArrayD;
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -13,14 +15,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
-use tch::{Kind, Tensor};
 use xxhash_rust::xxh3::Xxh3;
 
 const KEY: &str = "pointact";
 const CHECKSUM: &str = "checksum";
-
-/// Tensors by name.
-pub type Tensors = BTreeMap<String, Tensor>;
 
 /// What a file says besides its tensors.
 pub trait Header: Serialize + DeserializeOwned {
@@ -53,20 +51,15 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Saves `f32` tensors and their header.
-pub fn save<H: Header>(path: &Path, header: &H, tensors: &Tensors) -> Result<()> {
-    let mut values = Vec::new();
-    for (name, tensor) in tensors {
-        let shape: Vec<_> = tensor.size().into_iter().map(|size| size as usize).collect();
-        values.push((name, shape, Vec::<f32>::try_from(tensor.f_detach()?.f_reshape(-1)?)?));
-    }
+pub fn save<H: Header>(path: &Path, header: &H, tensors: &Weights) -> Result<()> {
+    let arrays: Vec<_> =
+        tensors.iter().map(|(name, array)| (name, array.as_standard_layout())).collect();
     let serialize = || -> std::result::Result<_, Box<dyn std::error::Error>> {
         let versioned = Versioned { format: H::FORMAT.into(), format_version: H::VERSION, header };
         let mut views = Vec::new();
-        for (name, shape, values) in &values {
-            views.push((
-                name,
-                TensorView::new(Dtype::F32, shape.clone(), bytemuck::cast_slice(values))?,
-            ));
+        for (name, array) in &arrays {
+            let bytes = bytemuck::cast_slice(array.as_slice().unwrap_or_default());
+            views.push((name, TensorView::new(Dtype::F32, array.shape().into(), bytes)?));
         }
         // Through text, as a reader meets it: an `f32` is then the `f64` of its short form.
         let mut json: Value = serde_json::to_string(&versioned)?.parse()?;
@@ -146,39 +139,23 @@ impl Archive {
         Err(problem(&self.path, "it is damaged: its checksum does not match"))
     }
 
-    /// How many numbers it can hold at most.
-    pub(crate) fn capacity(&self) -> u64 {
-        (self.bytes.len() / size_of::<f32>()) as u64
-    }
-
-    /// Fills `tensors` from the file, which must hold exactly those, finite and of those shapes.
-    pub fn restore(&self, tensors: &Tensors) -> Result<()> {
+    /// All of its tensors, which must be `f32`.
+    pub fn tensors(&self) -> Result<Weights> {
         let stored = SafeTensors::deserialize(&self.bytes).map_err(|e| problem(&self.path, e))?;
-        let refuse =
-            |name: &str, what: &str| problem(&self.path, format_args!("tensor `{name}` {what}"));
-        if let Some(extra) =
-            stored.names().into_iter().filter(|name| !tensors.contains_key(*name)).min()
-        {
-            return Err(refuse(&printable::name(extra), "does not belong to this model"));
-        }
-        for (name, tensor) in tensors {
-            let view = stored.tensor(name).map_err(|_| refuse(name, "is missing"))?;
-            let (shape, kind) = (view.shape().iter().map(|&size| size as i64), view.dtype());
-            let (found, expected) = (shape.collect::<Vec<_>>(), tensor.size());
-            if (kind, &found) != (Dtype::F32, &expected) {
-                return Err(refuse(name, &format!("is {kind:?} {found:?}, not F32 {expected:?}")));
-            }
+        let array = |(name, view): (&str, TensorView)| {
             let values = view.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-            if !values.fold(true, |all, value| all & value.is_finite()) {
-                return Err(refuse(name, "is not finite"));
+            match ArrayD::from_shape_vec(view.shape(), values.collect()) {
+                Ok(array) if view.dtype() == Dtype::F32 => Ok((name.into(), array)),
+                _ => {
+                    let (name, kind, shape) = (printable::name(name), view.dtype(), view.shape());
+                    Err(problem(
+                        &self.path,
+                        format!("tensor `{name}` is {kind:?} {shape:?}, not F32"),
+                    ))
+                }
             }
-            tensor.f_detach()?.f_copy_(&Tensor::f_from_data_size(
-                view.data(),
-                &found,
-                Kind::Float,
-            )?)?;
-        }
-        Ok(())
+        };
+        stored.iter().map(array).collect()
     }
 }
 

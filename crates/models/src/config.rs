@@ -1,9 +1,8 @@
-use crate::size::Size;
-use crate::{Error, NetworkConfig, Result, stage};
+use crate::{Error, NetworkConfig, Result};
 use clips::Recipe;
+use graph::Graph;
 use ndarray::Array3;
 use serde::{Deserialize, Serialize};
-use tch::{Device, Kind, Tensor};
 
 /// All that is needed to build a model, but for its classes.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -18,45 +17,28 @@ pub struct ModelConfig {
 impl ModelConfig {
     /// Refuses sizes that are zero, absurd or at odds with each other.
     pub fn validate(&self) -> Result<()> {
+        self.graph(2).map(drop)
+    }
+
+    /// The whole network, from an input of its recipe to its [outputs](crate::outputs).
+    pub fn graph(&self, classes: usize) -> Result<Graph> {
         self.input.validate()?;
-        self.network.validate(&self.input)?;
-        Size::of(self, 0).check(self.input.draws)
-    }
-
-    /// How many clips to [label at once](crate::Model::predict_all) on a device.
-    pub fn clips_at_once(&self, device: Device) -> usize {
-        // A CPU gains only what a call costs, and loses once a tensor has left its cache.
-        let values = if device.is_cuda() { 1 << 23 } else { 1 << 20 };
-        (Size::of(self, 0).inputs_within(values).min(64) / self.input.draws).max(1)
-    }
-
-    /// Inputs of its recipe as one tensor, [staged](stage) for a device.
-    pub fn batch(&self, inputs: &[Array3<f32>], device: Device) -> Result<Tensor> {
-        let shape = self.input.shape();
-        let mut values = Vec::with_capacity(inputs.iter().map(Array3::len).sum());
-        for input in inputs {
-            if input.shape() != shape {
-                let found = input.shape().iter().map(|&size| size as i64).collect();
-                return Err(Error::Shape { expected: format!("{shape:?}"), found });
-            }
-            values.extend_from_slice(input.as_standard_layout().as_slice().unwrap_or_default());
-        }
-        if !values.iter().fold(true, |all, value| all & value.is_finite()) {
-            return Err(Error::NotFinite);
-        }
-        let batch = [inputs.len(), shape[0], shape[1], shape[2]].map(|size| size as i64);
-        stage(copied(&values)?.f_view(batch)?, device)
+        let graph = self.network.graph(&self.input, classes)?;
+        graph.check_batch(self.input.draws)?;
+        Ok(graph)
     }
 }
 
-/// tch's `from_slice` first clears its tensor in parallel. On a loader's thread that starts a second
-/// OpenMP team, and with more threads than cores OpenMP sleeps between all of the network's steps.
-#[allow(unsafe_code, reason = "writes a new tensor's memory")]
-fn copied(values: &[f32]) -> Result<Tensor> {
-    let tensor = Tensor::f_empty([values.len() as i64], (Kind::Float, Device::Cpu))?;
-    if !values.is_empty() {
-        // SAFETY: the tensor is new and contiguous, with room for exactly these values.
-        unsafe { tensor.data_ptr().cast::<f32>().copy_from(values.as_ptr(), values.len()) };
+/// The numbers of some inputs of a recipe, back to back.
+pub fn batch(recipe: &Recipe, inputs: &[Array3<f32>]) -> Result<Vec<f32>> {
+    let expected = recipe.shape();
+    let mut values = Vec::with_capacity(inputs.iter().map(Array3::len).sum());
+    for input in inputs {
+        if input.shape() != expected {
+            return Err(Error::Shape { expected, found: input.shape().into() });
+        }
+        values.extend_from_slice(input.as_standard_layout().as_slice().unwrap_or_default());
     }
-    Ok(tensor)
+    let finite = values.iter().fold(true, |all, value| all & value.is_finite());
+    if finite { Ok(values) } else { Err(Error::NotFinite) }
 }

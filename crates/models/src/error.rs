@@ -12,24 +12,20 @@ pub enum Error {
     UnknownPreset { name: String, known: Vec<&'static str> },
     #[error("`{key}` must be from {least} to {most}, but is {value}")]
     Setting { key: &'static str, least: usize, most: usize, value: usize },
-    #[error("the config needs {needed} {what}, which is past the limit of {most}")]
-    TooLarge { what: &'static str, needed: u64, most: u64 },
     #[error("`input.form.kind` must be frames for pointmapnet, streams for sfcnet, ranks for 3dv")]
     OtherForm,
     #[error("cannot start from a model of other sizes: they differ at tensor `{0}`")]
     OtherSizes(String),
     #[error("a model needs at least two classes, but has only {0:?}")]
     TooFewClasses(Vec<String>),
-    #[error("the input must have shape {expected}, but has {found:?}")]
-    Shape { expected: String, found: Vec<i64> },
+    #[error("the input must have shape {expected:?}, but has {found:?}")]
+    Shape { expected: [usize; 3], found: Vec<usize> },
     #[error("the model's input or scores are not finite")]
     NotFinite,
-    #[error("a frame's time must be finite and later than the last, but is {0}")]
-    Time(f64),
     #[error("{}: {problem}", printable::name(path))]
     File { path: PathBuf, problem: String },
-    #[error("cannot use device `{name}`: {cause}")]
-    Device { name: String, cause: String },
+    #[error("cannot write the example: {0}")]
+    Example(Box<dyn std::error::Error + Send + Sync>),
     #[error(transparent)]
     Clip(#[from] clips::Error),
     #[error(transparent)]
@@ -37,5 +33,7 @@ pub enum Error {
     #[error(transparent)]
     Mixer(#[from] mixer::Error),
     #[error(transparent)]
-    Torch(#[from] tch::TchError),
+    Graph(#[from] graph::Error),
+    #[error(transparent)]
+    Live(#[from] live::Error),
 }

@@ -15,29 +15,27 @@
 
 pub mod archive;
 mod config;
-mod device;
 mod error;
-mod live;
+pub mod export;
 mod model;
 mod networks;
 mod presets;
 mod provenance;
 mod recognizer;
 mod shipped;
-mod size;
+mod watching;
 
 pub use clips;
-pub use config::ModelConfig;
-pub use device::{select_device, stage, upload};
+pub use config::{ModelConfig, batch};
 pub use error::{Error, Result};
-pub use live::{BACKGROUND_CLASS, Event, Happening, Live, LiveOptions};
+pub use graph::{self, Backend, Device};
+pub use live::{BACKGROUND_CLASS, Event, Happening, LiveOptions};
 pub use model::{MODEL_FILE, Model};
 pub use networks::{
-    Features, Fusion, Maps, NetworkConfig, PointMapNetConfig, SfcNetConfig, ThreeDvConfig,
+    Fusion, Maps, NetworkConfig, PointMapNetConfig, SfcNetConfig, ThreeDvConfig, outputs,
 };
-pub use pointnet2::{Mode, with_bf16, with_tf32};
 pub use presets::RECOMMENDED;
 pub use provenance::Provenance;
 pub use recognizer::{Prediction, Recognizer};
 pub use shipped::shipped_names;
-pub use tch::Device;
+pub use watching::Live;

@@ -1,28 +1,29 @@
-use crate::archive::{self, Archive, Header, Tensors};
-use crate::networks::{Head, Network};
-use crate::size::Size;
-use crate::{Error, Features, ModelConfig, Provenance, Result, shipped, upload};
-use ndarray::Array3;
-use pointnet2::Mode;
+use crate::archive::{self, Archive, Header};
+use crate::networks::CLASSIFIER;
+use crate::{Error, ModelConfig, Provenance, Result, shipped};
+use graph::{Backend, Engine, Graph, Weights};
+use ndarray::Axis;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
-use tch::nn::VarStore;
-use tch::{Device, Tensor};
+use std::sync::{Arc, OnceLock};
 
 /// The model's file in a run folder.
 pub const MODEL_FILE: &str = "model.safetensors";
 
 /// A network with its weights, preprocessing and class names.
-#[derive(Debug)]
+///
+/// Threads can share one, and a clone copies nothing.
+#[derive(Clone, Debug)]
 pub struct Model {
-    description: Description,
-    variables: VarStore,
-    network: Box<dyn Network>,
-    head: Head,
+    description: Arc<Description>,
+    graph: Arc<Graph>,
+    weights: Arc<Weights>,
+    backend: Arc<dyn Backend>,
+    /// Made at the first prediction, which a model that is only trained or exported never makes.
+    engine: Arc<OnceLock<Box<dyn Engine>>>,
 }
 
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 struct Description {
     config: ModelConfig,
     classes: Vec<String>,
@@ -34,47 +35,45 @@ impl Header for Description {
     const VERSION: u32 = 1;
 }
 
+impl Description {
+    fn graph(&self) -> Result<Graph> {
+        match self.classes.len() {
+            ..2 => Err(Error::TooFewClasses(self.classes.clone())),
+            classes => self.config.graph(classes),
+        }
+    }
+}
+
 impl Model {
-    /// An untrained model. One seed gives the same weights on every device.
+    /// An untrained model. One seed gives the same weights everywhere.
     pub fn new(
         config: ModelConfig,
         classes: Vec<String>,
         seed: u64,
-        device: Device,
+        device: impl Backend + 'static,
     ) -> Result<Self> {
-        // The weights come from torch's one generator, which other threads' models must not touch.
-        static GENERATOR: Mutex<()> = Mutex::new(());
-        config.validate()?;
-        if classes.len() < 2 {
-            return Err(Error::TooFewClasses(classes));
-        }
-        let mut variables = VarStore::new(Device::Cpu);
-        let (network, head) = {
-            let _only_user = GENERATOR.lock().unwrap_or_else(PoisonError::into_inner);
-            tch::manual_seed(seed as i64);
-            let network = config.network.init(&variables.root(), &config.input)?;
-            let (path, width) = (variables.root() / "head", config.network.head_width());
-            let head = Head::new(&path, network.width(), width, classes.len())?;
-            (network, head)
-        };
-        // `set_device` panics on a device that is not there, so that is tried first.
-        let _ = Tensor::f_zeros([1], (tch::Kind::Float, device))?;
-        tch::no_grad(|| variables.set_device(device));
-        Ok(Self {
-            description: Description { config, classes, trained_on: None },
-            variables,
-            network,
-            head,
-        })
+        let description = Description { config, classes, trained_on: None };
+        let graph = description.graph()?;
+        Ok(Self::of(description, graph.first_weights(seed), graph, Arc::new(device)))
+    }
+
+    fn of(
+        description: Description,
+        weights: Weights,
+        graph: Graph,
+        backend: Arc<dyn Backend>,
+    ) -> Self {
+        let (description, graph, weights) = (description.into(), graph.into(), weights.into());
+        Self { description, graph, weights, backend, engine: Arc::default() }
     }
 
     /// Opens a model file, the one in a run folder, or else a [built-in one](crate::shipped_names).
-    pub fn load(path: impl AsRef<Path>, device: Device) -> Result<Self> {
+    ///
+    /// `device` is a [`Device`](crate::Device), or `graph_torch::Torch` for a GPU.
+    pub fn load(path: impl AsRef<Path>, device: impl Backend + 'static) -> Result<Self> {
         let path = path.as_ref();
         let path = if path.is_dir() { &path.join(MODEL_FILE) } else { path };
-        let (archive, Description { config, classes, trained_on }) = match path
-            .to_str()
-            .and_then(shipped::bytes)
+        let (archive, description): (_, Description) = match path.to_str().and_then(shipped::bytes)
         {
             Some(bytes) if !path.exists() => Archive::of(path, bytes.into())?,
             None if !path.exists() => {
@@ -86,50 +85,50 @@ impl Model {
             }
             _ => Archive::open(path)?,
         };
-        config.validate().map_err(|error| archive::problem(path, error))?;
-        // With some leeway, so that one missing tensor is still named.
-        if Size::of(&config, classes.len()).weights > 2 * archive.capacity() {
-            return Err(archive::problem(path, "its header claims more weights than it holds"));
-        }
-        let mut model =
-            Self::new(config, classes, 0, device).map_err(|error| archive::problem(path, error))?;
-        archive.restore(&model.tensors())?;
+        let graph = description.graph().map_err(|error| archive::problem(path, error))?;
+        let weights = archive.tensors()?;
+        graph.check_weights(&weights).map_err(|error| archive::problem(path, error))?;
         // Last, since the other checks can say what is wrong.
         archive.verify()?;
-        model.description.trained_on = trained_on;
-        Ok(model)
+        Ok(Self::of(description, weights, graph, Arc::new(device)))
+    }
+
+    /// The same model, to run elsewhere.
+    pub fn on(&self, device: impl Backend + 'static) -> Self {
+        Self { backend: Arc::new(device), engine: Arc::default(), ..self.clone() }
     }
 
     /// Writes one safetensors file that holds all that prediction needs.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        archive::save(path.as_ref(), &self.description, &self.tensors())
+        archive::save(path.as_ref(), &*self.description, &self.weights)
     }
 
     /// Takes another model's weights, to be trained further. A class that it does not know by
     /// name keeps its fresh weights.
     pub fn start_from(&mut self, other: &Self) -> Result<()> {
-        let (ours, theirs) = (self.tensors(), other.tensors());
+        let (mut ours, theirs) = (self.weights().clone(), other.weights());
         if let Some(name) = theirs.keys().find(|name| !ours.contains_key(*name)) {
             return Err(Error::OtherSizes(name.clone()));
         }
-        for (name, tensor) in &ours {
-            let by_class = name.starts_with("head.output.");
-            let shared_sizes = |tensor: &Tensor| tensor.size().split_off(by_class.into());
-            let source =
-                theirs.get(name).filter(|source| shared_sizes(source) == shared_sizes(tensor));
-            let source = source.ok_or_else(|| Error::OtherSizes(name.clone()))?.f_detach()?;
+        for (name, tensor) in &mut ours {
+            let by_class = name.rsplit_once('.').is_some_and(|(layer, _)| layer == CLASSIFIER);
+            let shared_sizes = usize::from(by_class)..;
+            let source = theirs.get(name).filter(|source| {
+                source.shape().get(shared_sizes.clone()) == tensor.shape().get(shared_sizes)
+            });
+            let source = source.ok_or_else(|| Error::OtherSizes(name.clone()))?;
             if !by_class {
-                tensor.f_detach()?.f_copy_(&source)?;
+                tensor.assign(source);
                 continue;
             }
-            for (row, class) in (0..).zip(self.classes()) {
+            for (mut row, class) in tensor.outer_iter_mut().zip(self.classes()) {
                 if let Some(known) = other.classes().iter().position(|known| known == class) {
-                    tensor.f_detach()?.f_get(row)?.f_copy_(&source.f_get(known as i64)?)?;
+                    row.assign(&source.index_axis(Axis(0), known));
                 }
             }
         }
-        self.description.trained_on = other.trained_on().cloned();
-        Ok(())
+        Arc::make_mut(&mut self.description).trained_on = other.trained_on().cloned();
+        self.set_weights(ours)
     }
 
     /// Its preprocessing and sizes.
@@ -156,57 +155,43 @@ impl Model {
 
     /// Records what it is trained on.
     pub fn set_trained_on(&mut self, provenance: Provenance) {
-        self.description.trained_on = Some(provenance);
+        Arc::make_mut(&mut self.description).trained_on = Some(provenance);
     }
 
-    /// The width of what [`classify`](Self::classify) hands to its `dropout`.
-    pub fn classifier_width(&self) -> usize {
-        match self.config().network.head_width() {
-            0 => self.network.width(),
-            hidden => hidden,
+    /// Its network.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// The weights and running statistics.
+    pub fn weights(&self) -> &Weights {
+        &self.weights
+    }
+
+    /// Replaces them all.
+    pub fn set_weights(&mut self, weights: Weights) -> Result<()> {
+        self.graph.check_weights(&weights)?;
+        self.weights = weights.into();
+        self.engine = Arc::default();
+        Ok(())
+    }
+
+    /// How many numbers training changes by their gradients.
+    pub fn parameter_count(&self) -> usize {
+        let trained = self.graph.parameters().filter(|parameter| parameter.is_trained());
+        trained.map(|parameter| self.weights[&parameter.name].len()).sum()
+    }
+
+    /// Does now what the first prediction would: packs the weights, or sends them to their device.
+    pub fn warm_up(&self) -> Result<()> {
+        self.engine().map(drop)
+    }
+
+    pub(crate) fn engine(&self) -> Result<&dyn Engine> {
+        if let Some(engine) = self.engine.get() {
+            return Ok(&**engine);
         }
-    }
-
-    /// Where its weights are.
-    pub fn device(&self) -> Device {
-        self.variables.device()
-    }
-
-    /// The weights and running statistics. They share memory with the model.
-    pub fn tensors(&self) -> Tensors {
-        self.variables.variables().into_iter().collect()
-    }
-
-    /// The tensors that training changes by their gradients.
-    pub fn parameters(&self) -> Tensors {
-        self.tensors().into_iter().filter(|(_, tensor)| tensor.requires_grad()).collect()
-    }
-
-    /// Class scores before the softmax, as `[inputs.len(), classes]`, for inputs of its recipe.
-    pub fn forward(&self, inputs: &[Array3<f32>], mode: Mode) -> Result<Tensor> {
-        self.classify(&self.features(inputs, mode)?, mode, Ok)
-    }
-
-    /// The first part of [`forward`](Self::forward): all but the classifier.
-    pub fn features(&self, inputs: &[Array3<f32>], mode: Mode) -> Result<Features> {
-        self.features_of(
-            &upload(&self.config().batch(inputs, self.device())?, self.device())?,
-            mode,
-        )
-    }
-
-    /// The same for a [batch](ModelConfig::batch) that is on the model's device.
-    pub fn features_of(&self, batch: &Tensor, mode: Mode) -> Result<Features> {
-        self.network.forward(batch, mode)
-    }
-
-    /// The second part. `dropout` is given what the last linear layer is about to see.
-    pub fn classify(
-        &self,
-        features: &Features,
-        mode: Mode,
-        dropout: impl FnOnce(Tensor) -> Result<Tensor>,
-    ) -> Result<Tensor> {
-        self.head.forward(&features.joint, mode, dropout)
+        let engine = self.backend.load(&self.graph, &self.weights)?;
+        Ok(&**self.engine.get_or_init(|| engine))
     }
 }

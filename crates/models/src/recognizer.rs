@@ -1,12 +1,12 @@
-use crate::{Error, Model, Result, upload};
+use crate::outputs::{JOINT, LOGITS, SCORES, STREAM_WEIGHTS};
+use crate::{Error, Model, Result};
 use clips::{Clip, PreparedClip};
+use graph::Backend;
 use ndarray::Array3;
-use pointnet2::Mode;
 use std::path::Path;
-use tch::{Device, Kind, Tensor};
 
 /// Labels clips.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Recognizer {
     model: Model,
 }
@@ -21,9 +21,9 @@ pub struct Prediction<'a> {
     /// Every class's probability, in the order of [`Model::classes`].
     pub scores: Vec<f32>,
     /// What each map or stream made of the clip, by name, and last the `joint` features.
-    pub features: Vec<(&'static str, Vec<f32>)>,
+    pub features: Vec<(&'a str, Vec<f32>)>,
     /// Under attention fusion, each stream's mean weight. They add up to 1.
-    pub stream_weights: Vec<(&'static str, f32)>,
+    pub stream_weights: Vec<(&'a str, f32)>,
 }
 
 impl Recognizer {
@@ -33,7 +33,7 @@ impl Recognizer {
     }
 
     /// Opens a model as [`Model::load`] does.
-    pub fn open(path: impl AsRef<Path>, device: Device) -> Result<Self> {
+    pub fn open(path: impl AsRef<Path>, device: impl Backend + 'static) -> Result<Self> {
         Model::load(path, device).map(Self::new)
     }
 
@@ -58,45 +58,50 @@ impl Model {
 
     /// The mean over some inputs of one clip.
     pub fn predict_from(&self, inputs: &[Array3<f32>]) -> Result<Prediction<'_>> {
-        let batch = self.config().batch(inputs, self.device())?;
+        let batch = crate::batch(&self.config().input, inputs)?;
         self.predict_all(&batch, inputs.len())?.pop().ok_or(Error::NotFinite)
     }
 
-    /// Labels the clips of a [batch](crate::ModelConfig::batch) that has `draws` inputs of each in
-    /// turn. The other clips affect a result only in its rounding.
-    pub fn predict_all(&self, batch: &Tensor, draws: usize) -> Result<Vec<Prediction<'_>>> {
-        let _untracked = tch::no_grad_guard();
-        let found = self.features_of(&upload(batch, self.device())?, Mode::Eval)?;
-        let scores = self.classify(&found, Mode::Eval, Ok)?.f_softmax(1, Kind::Float)?;
-        let parts = found.parts.iter().map(|(name, rows)| (*name, rows));
-        let features: Vec<_> = parts.chain([("joint", &found.joint)]).collect();
-
-        // As one table, so that a GPU is waited for once.
-        let columns = features.iter().map(|part| part.1).chain(&found.weights);
-        let table = Tensor::f_cat(&[&scores].into_iter().chain(columns).collect::<Vec<_>>(), 1)?;
-        let means = table.f_unflatten(0, [-1, draws as i64])?.f_mean_dim(1, false, Kind::Float)?;
-        let values: Vec<f32> = means.f_view(-1)?.try_into()?;
-
-        let prediction = |mut row: &[f32]| {
-            let mut next = |like: &Tensor| -> Result<Vec<f32>> {
-                Ok(row.split_off(..like.size2()?.1 as usize).unwrap_or_default().into())
-            };
-            let scores = next(&scores)?;
-            if !scores.iter().all(|score| score.is_finite()) {
-                return Err(Error::NotFinite);
+    /// Labels the clips of a [batch](crate::batch) that has `draws` inputs of each in
+    /// turn. On a GPU, the other clips affect the rounding of a result.
+    pub fn predict_all(&self, batch: &[f32], draws: usize) -> Result<Vec<Prediction<'_>>> {
+        let (table, width) = (self.engine()?.run(batch)?, self.graph().output_count());
+        let prediction = |rows: &[f32]| {
+            let mut means = vec![0.0; width];
+            let share = (width as f32) / rows.len() as f32;
+            for row in rows.chunks_exact(width) {
+                means.iter_mut().zip(row).for_each(|(mean, value)| *mean += share * value);
             }
-            let features = features.iter().map(|(name, rows)| Ok((*name, next(rows)?)));
-            let features = features.collect::<Result<_>>()?;
-            let stream_weights = found.parts.iter().map(|part| part.0).zip(row.to_vec()).collect();
-            let best = likeliest(&scores);
-            let (label, score) = (&self.classes()[best], scores[best]);
-            Ok(Prediction { label, score, scores, features, stream_weights })
+            self.prediction(&means)
         };
-        values.chunks(means.size2()?.1 as usize).map(prediction).collect()
+        table.chunks(width.saturating_mul(draws.max(1))).map(prediction).collect()
     }
-}
 
-/// The first of the highest scores.
-pub(crate) fn likeliest(scores: &[f32]) -> usize {
-    (0..scores.len()).fold(0, |best, at| if scores[at] > scores[best] { at } else { best })
+    /// How many clips to [label at once](Self::predict_all).
+    pub fn clips_at_once(&self) -> Result<usize> {
+        Ok(self.engine()?.batch().div_ceil(self.config().input.draws))
+    }
+
+    fn prediction(&self, mut row: &[f32]) -> Result<Prediction<'_>> {
+        let (mut features, mut joint, mut weights, mut scores) = Default::default();
+        for (name, value) in self.graph().outputs() {
+            let count = self.graph().shape(*value).iter().product();
+            let own = row.split_off(..count).unwrap_or_default().to_vec();
+            match name.as_str() {
+                JOINT => joint = own,
+                STREAM_WEIGHTS => weights = own,
+                SCORES => scores = own,
+                LOGITS => {}
+                part => Vec::push(&mut features, (part, own)),
+            }
+        }
+        if !scores.iter().all(|score| score.is_finite()) {
+            return Err(Error::NotFinite);
+        }
+        let stream_weights = features.iter().map(|part| part.0).zip(weights).collect();
+        features.push((JOINT, joint));
+        let best = live::likeliest(&scores);
+        let (label, score) = (&self.classes()[best], scores[best]);
+        Ok(Prediction { label, score, scores, features, stream_weights })
+    }
 }

@@ -1,77 +1,42 @@
-//! Compares the models with independent PyTorch versions, through the files that
-//! `benches/golden.py` writes.
+//! The native engine's scores beside those of independent PyTorch versions of the networks, through
+//! the files that `benches/golden.py` writes.
 
-use models::{Device, Mode, Model};
-use ndarray::{Array, Array3};
+use graph::native::Processor;
+use models::{Model, ModelConfig};
+use ndarray::{ArrayD, Axis};
 use safetensors::SafeTensors;
-use std::collections::HashMap;
-use tch::Tensor;
+use std::fs;
 
-fn assert_close(name: &str, found: &Tensor, expected: &Tensor) {
-    assert_eq!(found.size(), expected.size(), "{name}");
-    let error = (found - expected).abs().max().double_value(&[]);
-    let size = expected.abs().max().double_value(&[]);
-    // A bias in front of a batch norm has a gradient of zero, but for rounding.
-    assert!(error <= 2e-4 * size + 5e-6, "{name} is off by {error} of {size}");
-}
+#[test]
+fn every_network_matches_pytorch_on_every_processor() {
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden")).unwrap();
+    let files: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    assert_eq!(files.len(), 6);
+    for (path, processor) in
+        files.iter().flat_map(|f| Processor::all().into_iter().map(move |p| (f, p)))
+    {
+        let bytes = fs::read(path).unwrap();
+        let metadata = SafeTensors::read_metadata(&bytes).unwrap().1.metadata().clone().unwrap();
+        let config: ModelConfig = serde_json::from_str(&metadata["config"]).unwrap();
+        let golden = SafeTensors::deserialize(&bytes).unwrap();
+        let array = |name: &str| {
+            let view = golden.tensor(name).unwrap();
+            ArrayD::<f32>::from_shape_vec(view.shape(), bytemuck::pod_collect_to_vec(view.data()))
+                .unwrap()
+        };
 
-fn matches_pytorch(name: &str) {
-    let path = format!("{}/tests/golden/{name}.safetensors", env!("CARGO_MANIFEST_DIR"));
-    let (_, metadata) = SafeTensors::read_metadata(&std::fs::read(&path).unwrap()).unwrap();
-    let config = serde_json::from_str(&metadata.metadata().as_ref().unwrap()["config"]).unwrap();
-    let mut golden: HashMap<_, _> = Tensor::read_safetensors(&path).unwrap().into_iter().collect();
-    let mut take = |name: &str| golden.remove(name).unwrap_or_else(|| panic!("no {name}"));
-
-    let classes = ["a", "b", "c"].map(String::from).into();
-    let model = Model::new(config, classes, 0, Device::Cpu).unwrap();
-    for (name, tensor) in model.tensors() {
-        tensor.detach().copy_(&take(&format!("before.{name}")));
-    }
-    let clips = take("clips");
-    let shape: Vec<_> = clips.size().into_iter().map(|size| size as usize).collect();
-    let clips = Array::from_shape_vec(shape, clips.view(-1).try_into().unwrap()).unwrap();
-    let clips: Vec<Array3<f32>> =
-        clips.outer_iter().map(|clip| clip.to_owned().into_dimensionality().unwrap()).collect();
-
-    assert_close("eval", &model.forward(&clips, Mode::Eval).unwrap(), &take("eval_scores"));
-    let scores = model.forward(&clips, Mode::Train).unwrap();
-    assert_close("train", &scores, &take("train_scores"));
-    scores.cross_entropy_for_logits(&take("labels")).backward();
-    for (name, tensor) in model.tensors() {
-        match tensor.requires_grad() {
-            true => assert_close(&name, &tensor.grad(), &take(&format!("gradient.{name}"))),
-            false => assert_close(&name, &tensor, &take(&format!("after.{name}"))),
+        let mut model =
+            Model::new(config, ["a", "b", "c"].map(String::from).into(), 0, processor).unwrap();
+        let weights =
+            model.weights().keys().map(|name| (name.clone(), array(&format!("before.{name}"))));
+        model.set_weights(weights.collect()).unwrap();
+        let found = model.predict_all(array("clips").as_slice().unwrap(), 1).unwrap();
+        let powers = array("eval_scores").exp();
+        assert_eq!(found.len(), powers.len_of(Axis(0)));
+        for (found, powers) in found.iter().zip(powers.outer_iter()) {
+            let error = (&powers / powers.sum() - ndarray::aview1(&found.scores)).abs().sum();
+            let most = if processor.rounds() { 1e-2 } else { 1e-5 };
+            assert!(error < most, "{path:?} is off by {error} on {processor:?}");
         }
     }
-    assert_eq!(golden.keys().next(), None, "PyTorch has a tensor that the model lacks");
-}
-
-#[test]
-fn pointmapnet() {
-    matches_pytorch("pointmapnet");
-}
-
-#[test]
-fn pointmapnet_with_plain_sum_pooling_and_ball_query() {
-    matches_pytorch("pointmapnet-ablated");
-}
-
-#[test]
-fn pointmap_lite() {
-    matches_pytorch("pointmap-lite");
-}
-
-#[test]
-fn sfcnet() {
-    matches_pytorch("sfcnet");
-}
-
-#[test]
-fn sfcnet_with_concatenation() {
-    matches_pytorch("sfcnet-concat");
-}
-
-#[test]
-fn three_dv() {
-    matches_pytorch("3dv");
 }

@@ -1,16 +1,35 @@
 //! Building, storing and running models, through the public interface.
 
 use clips::{Clip, Fine, Form};
-use models::{Device, Mode, Model, ModelConfig, Prediction, Recognizer};
+use models::{Device, Live, Model, ModelConfig, Prediction, Recognizer};
 use safetensors::SafeTensors;
 use safetensors::tensor::{Dtype, TensorView};
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
-use tch::Tensor;
 
 fn model(preset: &str, seed: u64) -> Model {
     let classes = ["wave", "bow", "坐下"].map(String::from).into();
-    Model::new(ModelConfig::preset(preset).unwrap(), classes, seed, Device::Cpu).unwrap()
+    let config = if preset == OWN { own_network() } else { ModelConfig::preset(preset) };
+    Model::new(config.unwrap(), classes, seed, Device::Cpu).unwrap()
+}
+
+const OWN: &str = "a stored graph";
+
+fn own_network() -> models::Result<ModelConfig> {
+    let input = clips::Recipe::of_frames(3, 16);
+    let mut graph = graph::Graph::new(&input.shape())?;
+    let points = graph.input();
+    let picks = graph.sample(points, 4)?;
+    let centres = graph.gather(points, picks)?;
+    let groups = graph.group(points, centres, graph::Grouping::BallQuery, 0.5, 5)?;
+    let tokens = graph.pool_groups("tokens", groups, Some(points), &[8, 6])?;
+    let keys = graph.transpose(tokens, [1, 2])?;
+    let likeness = graph.mat_mul(tokens, keys)?;
+    let attention = graph.softmax(likeness, 2)?;
+    let later = graph.slice_by(attention, 0, 1..5, 2)?;
+    let joint = graph.mean(later, 1)?;
+    graph.set_output(models::outputs::JOINT, joint)?;
+    Ok(ModelConfig { input, network: models::NetworkConfig::Graph(graph) })
 }
 
 fn clip(pace: f32) -> Clip {
@@ -23,31 +42,27 @@ fn clip(pace: f32) -> Clip {
 
 #[test]
 fn the_paper_size_has_the_parameters_that_its_sizes_give() {
-    let count: usize = model("pointmapnet", 0).parameters().values().map(|p| p.numel()).sum();
+    let count = model("pointmapnet", 0).parameter_count();
     assert!((5_600_000..5_700_000).contains(&count), "{count}");
 }
 
 #[test]
 fn the_seed_decides_the_weights() {
-    let weight = |seed| model("pointmapnet-small", seed).tensors().remove("head.output.weight");
+    let weight = |seed| model("pointmapnet-small", seed).weights()["head.output.weight"].clone();
     assert_eq!(weight(1), weight(1));
     assert_ne!(weight(1), weight(2));
 }
 
 #[test]
-fn a_clips_scores_do_not_depend_on_its_batch() {
-    let model = model("pointmapnet-small", 0);
-    let recipe = &model.config().input;
-    let inputs =
-        [0.1, 0.2, 0.5].map(|pace| recipe.input(&recipe.prepare(&clip(pace)).unwrap(), 0).unwrap());
-    // Off their first values, the running statistics tell the inputs apart.
-    (0..20).for_each(|_| drop(model.forward(&inputs, Mode::Train).unwrap()));
-    let together = model.forward(&inputs, Mode::Eval).unwrap();
-    assert!(!together.get(0).allclose(&together.get(1), 0.0, 1e-3, false));
-    for (input, expected) in inputs.into_iter().zip(together.unbind(0)) {
-        let alone = model.forward(&[input], Mode::Eval).unwrap();
-        assert!(alone.get(0).allclose(&expected, 0.0, 1e-5, false));
-    }
+fn models_and_live_recognisers_move_between_threads() {
+    fn is_shareable<T: Send + Sync + 'static>(_: &T) {}
+    let recognizer = Recognizer::open("pointmap-lite-utd", Device::Cpu).unwrap();
+    is_shareable(&Live::new(recognizer.model(), Default::default()));
+    let label = |pace| recognizer.predict(&clip(pace)).unwrap().scores;
+    let side_by_side = std::thread::scope(|scope| {
+        [0.1, 0.2, 0.5].map(|pace| scope.spawn(move || label(pace))).map(|t| t.join().unwrap())
+    });
+    assert_eq!(side_by_side, [0.1, 0.2, 0.5].map(label));
 }
 
 #[test]
@@ -57,34 +72,24 @@ fn clips_are_labelled_together_as_they_are_alone() {
         let recipe = &model.config().input;
         let clips = [0.1, 0.2, 0.5].map(|pace| recipe.prepare(&clip(pace)).unwrap());
         let inputs = clips.each_ref().map(|clip| recipe.inputs(clip).unwrap()).concat();
-        let batch = model.config().batch(&inputs, Device::Cpu).unwrap();
-        let together = model.predict_all(&batch, recipe.draws).unwrap();
-        let numbers = |found: &Prediction| {
-            let weights = found.stream_weights.iter().map(|stream| stream.1);
-            let features = found.features.iter().flat_map(|part| part.1.clone());
-            Tensor::from_slice(&Vec::from_iter(features.chain(weights).chain(found.scores.clone())))
-        };
-        assert_eq!(together.len(), 3);
-        assert!(!numbers(&together[0]).allclose(&numbers(&together[1]), 1e-4, 1e-5, false));
-        for (clip, together) in clips.iter().zip(&together) {
-            assert!(numbers(&model.predict(clip).unwrap()).allclose(
-                &numbers(together),
-                1e-4,
-                1e-4,
-                false
-            ));
-        }
+        let together =
+            model.predict_all(&models::batch(recipe, &inputs).unwrap(), recipe.draws).unwrap();
+        assert_ne!(together[0], together[1]);
+        assert_eq!(together, clips.each_ref().map(|clip| model.predict(clip).unwrap()));
     }
 }
 
 #[test]
 fn the_file_alone_gives_the_same_predictions() {
     let folder = tempfile::tempdir().unwrap();
-    let (model, path) = (model("pointmapnet-small", 3), folder.path().join("model"));
-    model.save(&path).unwrap();
-    let (before, after) = (Recognizer::new(model), Recognizer::open(path, Device::Cpu).unwrap());
-    assert_eq!(before.predict(&clip(0.1)).unwrap(), after.predict(&clip(0.1)).unwrap());
-    assert_eq!(after.model().classes(), ["wave", "bow", "坐下"]);
+    for name in ["pointmapnet-small", OWN] {
+        let (model, path) = (model(name, 3), folder.path().join("model"));
+        model.save(&path).unwrap();
+        let (before, after) =
+            (Recognizer::new(model), Recognizer::open(path, Device::Cpu).unwrap());
+        assert_eq!(before.predict(&clip(0.1)).unwrap(), after.predict(&clip(0.1)).unwrap());
+        assert_eq!(after.model().classes(), ["wave", "bow", "坐下"]);
+    }
 }
 
 #[test]
@@ -115,16 +120,16 @@ fn fine_tuning_starts_from_all_weights_but_those_of_new_classes() {
         assert_eq!(shipped.config(), &ModelConfig::preset("pointmap-lite").unwrap());
         let classes = ["fall", "draw x"].map(String::from).into();
         let mut tuned = Model::new(shipped.config().clone(), classes, 0, Device::Cpu).unwrap();
-        let fresh = tuned.tensors()["head.output.weight"].get(0).copy();
+        let row = |model: &Model, class| {
+            model.weights()["head.output.weight"].index_axis(ndarray::Axis(0), class).to_owned()
+        };
+        let fresh = row(&tuned, 0);
         tuned.start_from(&shipped).unwrap();
 
         let known = shipped.classes().iter().position(|class| class == "draw x").unwrap();
-        let (ours, theirs) = (tuned.tensors(), shipped.tensors());
-        assert_eq!(ours["head.output.weight"].get(0), fresh);
-        assert_eq!(
-            ours["head.output.weight"].get(1),
-            theirs["head.output.weight"].get(known as i64)
-        );
+        let (ours, theirs) = (tuned.weights(), shipped.weights());
+        assert_eq!(row(&tuned, 0), fresh);
+        assert_eq!(row(&tuned, 1), row(&shipped, known));
         assert!(
             ours.iter()
                 .all(|(name, tensor)| name.starts_with("head.output") || *tensor == theirs[name])
@@ -166,16 +171,14 @@ fn a_missing_extra_reshaped_or_broken_tensor_is_named() {
         refusal_of(|views, _| drop(views.remove(BIAS))).contains("`head.output.bias` is missing")
     );
     assert!(with("stray", &[1], &[0; 4]).contains("`stray` does not belong"));
-    assert!(
-        with(BIAS, &[1, 3], &[0; 12]).contains("`head.output.bias` is F32 [1, 3], not F32 [3]")
-    );
+    assert!(with(BIAS, &[1, 3], &[0; 12]).contains("`head.output.bias` is [1, 3], not [3]"));
     assert!(with(BIAS, &[3], &[0xff; 12]).contains("`head.output.bias` is not finite"));
 }
 
 #[test]
 fn a_header_cannot_ask_for_more_memory_than_its_file_or_the_limits_allow() {
     for (old, new, expected) in [
-        ("[64,64,128]", "[8000,8000,128]", "claims more weights than it holds"),
+        ("[64,64,128]", "[8000,8000,128]", "is [64, 67], not [8000, 67]"),
         ("[64,64,128]", "[16384,16384,16384]", "weights, which is past the limit"),
         ("\"neighbours\":12", "\"neighbours\":4096", "one tensor, which is past the limit"),
     ] {
@@ -191,7 +194,7 @@ fn a_header_cannot_ask_for_more_memory_than_its_file_or_the_limits_allow() {
 fn no_number_in_a_header_makes_a_model_panic() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("model");
-    for preset in ["pointmap-lite", "pointmapnet-small", "sfcnet-small", "3dv-small"] {
+    for preset in ["pointmap-lite", "pointmapnet-small", "sfcnet-small", "3dv-small", OWN] {
         model(preset, 0).save(&path).unwrap();
         let bytes = fs::read(&path).unwrap();
         let metadata = SafeTensors::read_metadata(&bytes).unwrap().1.metadata().clone().unwrap();

@@ -1,12 +1,15 @@
 //! Flags that several commands share.
 
+use crate::Libtorch;
 use crate::scene::SceneArguments;
 use anyhow::{Result, ensure};
 use clap::Args;
 use datasets::{Cache, Dataset, Source};
-use models::Device;
+use evaluation::Overlap;
+use models::{Backend, Device};
+use run_config::RunConfig;
 use std::path::{Path, PathBuf};
-use training::{Overlap, RunConfig};
+use std::sync::Arc;
 
 #[derive(Args)]
 pub struct DataArguments {
@@ -88,26 +91,20 @@ impl OverlapArgument {
 }
 
 #[derive(Args)]
-pub struct DeviceArgument {
-    /// Where the network runs
+pub struct DeviceArguments {
+    /// Where the network runs; auto is the CPU, which needs no libtorch
     #[arg(long, value_name = "auto|cpu|cuda[:N]", default_value = "auto")]
-    device: String,
+    pub device: String,
+    /// Multiply in f32 even on a processor where bf16 is quicker
+    #[arg(long)]
+    pub f32: bool,
 }
 
-impl DeviceArgument {
-    pub fn select(&self) -> Result<Device> {
-        Ok(models::select_device(&self.device)?)
-    }
-
-    /// Processes on one machine take a GPU each, unless one was named or each sees only its own.
-    pub fn select_for(&self, local_rank: Option<usize>) -> Result<Device> {
-        match (self.select()?, local_rank) {
-            (Device::Cuda(_), Some(rank))
-                if !self.device.contains(':') && tch::Cuda::device_count() > 1 =>
-            {
-                Ok(models::select_device(&format!("cuda:{rank}"))?)
-            }
-            (device, _) => Ok(device),
+impl DeviceArguments {
+    pub fn select(&self, torch: &dyn Libtorch) -> Result<Arc<dyn Backend>> {
+        match &*self.device {
+            "auto" | "cpu" => Ok(Arc::new(if self.f32 { Device::CpuF32 } else { Device::Cpu })),
+            gpu => torch.gpu(gpu),
         }
     }
 }

@@ -1,11 +1,10 @@
 //! Progress, on stderr: a bar on a terminal, and a line for each epoch anywhere.
 
 use datasets::{Entry, Split};
+use evaluation::{EpochMetrics, Note, Progress};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use models::{Device, Provenance};
+use models::Provenance;
 use std::io::{self, Write};
-use std::path::Path;
-use training::{EpochMetrics, Note, Progress};
 
 pub struct Display {
     bar: ProgressBar,
@@ -13,7 +12,7 @@ pub struct Display {
 }
 
 impl Display {
-    pub fn new() -> Self {
+    pub fn with_bar() -> Self {
         let style = ProgressStyle::with_template("{prefix:9} {wide_bar} {pos}/{len}, {eta} left");
         let bar = ProgressBar::no_length().with_style(style.expect("the template is sound"));
         Self { bar: bar.with_finish(ProgressFinish::AndClear), silent: false }
@@ -55,7 +54,7 @@ impl Display {
         // Progress that nobody is listening to is no reason to stop a run.
         if !self.silent {
             // In one piece, or under mpirun a result could land before the line's end.
-            let line = printable::message(line) + "\n";
+            let line = printable::message(&crate::flags::with_flags(line)) + "\n";
             let _ = self.bar.suspend(|| io::stderr().write_all(line.as_bytes()));
         }
     }
@@ -96,21 +95,6 @@ pub fn describe(split: &Split) -> String {
         split.name,
         parts.chain(partial).collect::<String>()
     )
-}
-
-/// Where a run trains, and why not on a GPU if that may come as a surprise.
-pub fn describe_device(device: Device) -> String {
-    let Device::Cuda(gpu) = device else {
-        let unused = !tch::Cuda::is_available() && Path::new("/dev/nvidiactl").exists();
-        let why = unused.then_some(", since this libtorch cannot use the GPU; see docs/install.md");
-        let threads = tch::get_num_threads();
-        let plural = if threads == 1 { "" } else { "s" };
-        return format!(
-            "Training on the CPU with {threads} thread{plural}{}",
-            why.unwrap_or_default()
-        );
-    };
-    format!("Training on the GPU cuda:{gpu}")
 }
 
 pub fn show_error(error: &anyhow::Error) {

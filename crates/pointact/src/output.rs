@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use datasets::Split;
+use evaluation::{ClassScore, Evaluation, Score, are_uneven};
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::io::{self, Write};
-use training::{ClassScore, Evaluation, Score, are_uneven};
 
 #[derive(Clone, Copy)]
 pub struct Output {

@@ -11,8 +11,19 @@ pub fn keep_freed_memory() {
     }
 }
 
+/// This process's share of the machine's cores, if a launcher has started several on it.
+pub fn share_of_cores() -> Option<u16> {
+    let ranks =
+        ["OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"].map(std::env::var).into_iter().flatten();
+    let ranks: usize = ranks.flat_map(|ranks| ranks.parse()).find(|&ranks| ranks > 1)?;
+    // A rank that is bound to some cores has those to itself.
+    let allowed = std::thread::available_parallelism().ok()?.get();
+    let share = online_cores().unwrap_or(allowed) / ranks;
+    share.clamp(1, allowed).try_into().ok()
+}
+
 /// All of the machine's, whichever this process may use.
-pub fn online_cores() -> Option<usize> {
+fn online_cores() -> Option<usize> {
     cfg_select! {
         // SAFETY: it takes a plain number.
         unix => unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }.try_into().ok(),

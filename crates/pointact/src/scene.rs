@@ -2,8 +2,8 @@
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use datasets::{FloorOption, SceneOptions};
 use depth2cloud::Up;
+use recordings::{FloorOption, SceneOptions};
 use std::path::PathBuf;
 
 const HEADING: &str = "Scene (also keys of a data folder's dataset.toml)";

@@ -1,4 +1,5 @@
 //! Each mistake gives one message that names it, a non-zero exit and no panic.
+#![cfg(feature = "train")]
 
 mod common;
 

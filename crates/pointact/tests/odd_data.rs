@@ -1,4 +1,5 @@
 //! Data sets that would give a misleading result if nothing were said or done.
+#![cfg(feature = "train")]
 
 mod common;
 

@@ -1,4 +1,5 @@
 //! No command writes over its inputs, or over a file of another kind.
+#![cfg(feature = "train")]
 
 mod common;
 

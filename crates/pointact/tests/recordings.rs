@@ -1,4 +1,5 @@
 //! A user's own recordings: pictures, exports, fine-tuning and live use.
+#![cfg(feature = "train")]
 
 mod common;
 

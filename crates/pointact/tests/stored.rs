@@ -16,6 +16,7 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
+#[cfg(feature = "train")]
 const RESUME: &str = "train --data set --model run/config.toml --out run --resume";
 
 fn version_1() -> Scratch {
@@ -25,12 +26,18 @@ fn version_1() -> Scratch {
 }
 
 #[test]
-fn version_1_of_a_prepared_set_a_model_and_a_checkpoint() {
+fn version_1_of_a_prepared_set_and_a_model() {
     let scratch = version_1();
-    let result = scratch.json("eval run --data set");
+    let result = scratch.json("eval run --data set --f32");
     assert_eq!([&result["correct"], &result["total"]], [1, 2]);
     assert!((result["loss"].as_f64().unwrap() - 1.0899).abs() < 1e-3, "{result}");
+}
 
+#[test]
+#[cfg(feature = "train")]
+fn version_1_of_a_checkpoint() {
+    let scratch = version_1();
+    let result = scratch.json("eval run --data set");
     // The checkpoint is the last epoch's, so resuming it must give the same model again.
     fs::remove_file(scratch.path("run/model.safetensors")).unwrap();
     assert_eq!(scratch.json(RESUME), result);
@@ -55,19 +62,22 @@ fn stored_and_built_in_models_keep_their_scores() {
         ),
         ("pointmap-lite-utd", [("boxing", 0.1652), ("walk", 0.4871), ("boxing", 0.3156)]),
     ] {
-        let found = scratch.lines(&format!("predict {model} {}", clips.join(" ")));
-        assert_eq!(found.len(), expected.len());
-        for (found, (label, score)) in found.iter().zip(expected) {
-            let error = (found["score"].as_f64().unwrap() - score).abs();
-            assert!(
-                found["label"] == label && error < 2e-3,
-                "{model}: {found}, not {label} {score}"
-            );
+        for (flag, most) in [(" --f32", 2e-3), ("", 2e-2)] {
+            let found = scratch.lines(&format!("predict {model} {}{flag}", clips.join(" ")));
+            assert_eq!(found.len(), expected.len());
+            for (found, (label, score)) in found.iter().zip(expected) {
+                let error = (found["score"].as_f64().unwrap() - score).abs();
+                assert!(
+                    found["label"] == label && error < most,
+                    "{model}: {found}, not {label} {score}"
+                );
+            }
         }
     }
 }
 
 #[test]
+#[cfg(feature = "train")]
 fn a_checkpoint_past_the_end_of_its_epoch_is_refused() {
     let (scratch, key) = (version_1(), br#"steps\":"#);
     let mut bytes = scratch.read("run/checkpoint.safetensors");

@@ -1,4 +1,5 @@
 //! Runs that are killed, stopped or out of room, with real processes.
+#![cfg(feature = "train")]
 
 mod common;
 

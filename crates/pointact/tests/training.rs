@@ -1,4 +1,5 @@
 //! Training, scoring and resuming, with real processes.
+#![cfg(feature = "train")]
 
 mod common;
 
@@ -184,9 +185,11 @@ fn accumulation_bf16_and_init_each_do_their_work() {
     assert!((1e-3..0.5).contains(&change), "{change}");
 
     let tuned = after_one_step(&scratch, "tuned", "--init pointmap-lite-utd");
-    let shipped = models::Model::load("pointmap-lite-utd", models::Device::Cpu).unwrap().tensors();
-    assert!(tuned[WEIGHT].allclose(&shipped[WEIGHT], 0.0, 1e-6, false));
-    assert!(!plain[WEIGHT].allclose(&shipped[WEIGHT], 0.0, 1e-2, false));
+    let shipped = models::Model::load("pointmap-lite-utd", models::Device::Cpu).unwrap();
+    let shipped =
+        Tensor::from_slice(shipped.weights()[WEIGHT].as_slice().unwrap()).view_as(&plain[WEIGHT]);
+    assert!(tuned[WEIGHT].allclose(&shipped, 0.0, 1e-6, false));
+    assert!(!plain[WEIGHT].allclose(&shipped, 0.0, 1e-2, false));
 }
 
 #[test]

@@ -1,4 +1,5 @@
 use crate::{Error, Result};
+use graph::Grouping;
 use serde::{Deserialize, Serialize};
 use std::fmt::Debug;
 
@@ -6,7 +7,7 @@ const MAX_WIDTH: usize = 16_384;
 const MAX_LAYERS: usize = 16;
 const MAX_NEIGHBOURS: usize = 4096;
 
-/// The sizes of an [`Encoder`](crate::Encoder).
+/// The sizes of a PointNet++ encoder.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct EncoderConfig {
@@ -32,22 +33,7 @@ pub struct LevelConfig {
     pub widths: Vec<usize>,
 }
 
-/// Which of the points within the radius make a group.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Grouping {
-    /// The nearest.
-    KnnWithin,
-    /// The first by index, as in the original PointNet++.
-    BallQuery,
-}
-
 impl EncoderConfig {
-    /// Features a cloud.
-    pub fn output_width(&self) -> usize {
-        self.widths.last().copied().unwrap_or(0)
-    }
-
     /// Refuses sizes that are zero or absurd, or that clouds of `points` cannot fill.
     pub fn validate(&self, mut points: usize) -> Result<()> {
         for (number, level) in self.levels.iter().enumerate() {

@@ -50,17 +50,42 @@ pub fn compile_shim(file: &str, name: &str) {
 ///
 /// On Linux, those executables then export no symbol of a static library.
 pub fn link_executables() {
+    link("rustc-link-arg");
+}
+
+/// The same for one binary, where the package's others are to start without libtorch.
+pub fn link_binary(name: &str) {
+    link(&format!("rustc-link-arg-bin={name}"));
+}
+
+/// Lets whatever cargo runs find libtorch, if it depends on the calling package: the tests of a
+/// crate that needs no libtorch link it all the same, in a build where that package has it.
+pub fn show_to_cargo() {
+    // Cargo puts a search folder on the library path only if it lies in the build's own.
+    #[cfg(unix)]
+    if let (Some(folder), Some(own)) = (library_folder(), env::var_os("OUT_DIR")) {
+        let link = PathBuf::from(own).join("libtorch");
+        let _ = std::fs::remove_file(&link);
+        if std::os::unix::fs::symlink(folder, &link).is_ok() {
+            println!("cargo::rustc-link-search=native={}", link.display());
+        }
+    }
+}
+
+fn link(instruction: &str) {
     println!("cargo::rerun-if-changed=build.rs");
     let Some(folder) = library_folder() else { return };
     println!("cargo::metadata=libtorch_lib={}", folder.display());
+    // For all of them, since not every linker drops a library that only dead code needs.
     // `-Xlinker`, because `-Wl,` would split a path at its commas.
     for argument in ["-Xlinker", "-rpath", "-Xlinker", &folder.to_string_lossy()] {
         println!("cargo::rustc-link-arg={argument}");
     }
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "linux") {
         // No symbol of libtorch.so is used, so the linker would drop it, and CUDA with it.
-        println!("cargo::rustc-link-arg=-Wl,--push-state,--no-as-needed,-ltorch,--pop-state");
-        // Or libtorch would call this executable's unoptimised copies of C++'s inline functions.
+        println!("cargo::{instruction}=-Wl,--push-state,--no-as-needed,-ltorch,--pop-state");
+        // Or libtorch would call an executable's unoptimised copies of C++'s inline functions, and
+        // the linker would keep them, and libtorch for their sake, in one that has no use for it.
         println!("cargo::rustc-link-arg=-Wl,--exclude-libs,ALL");
     }
 }

@@ -4,7 +4,7 @@
 //! are, and a team sums its gradients in one message.
 
 use crate::Result;
-use models::archive::Tensors;
+use graph_torch::Tensors;
 use tch::{Device, Kind, Tensor};
 
 const BETAS: [f64; 2] = [0.9, 0.999];

@@ -1,15 +1,9 @@
 //! Classes of very different sizes.
 
+use evaluation::are_uneven;
 use rand::Rng;
 use rand::seq::SliceRandom;
 use std::collections::BTreeMap;
-
-/// Whether one class has over twice the clips of another, so that accuracy alone would mislead.
-/// Classes with no clips do not count.
-pub fn are_uneven(counts: impl IntoIterator<Item = usize>) -> bool {
-    let counts: Vec<_> = counts.into_iter().filter(|&count| count > 0).collect();
-    counts.iter().max().zip(counts.iter().min()).is_some_and(|(most, least)| *most > 2 * least)
-}
 
 /// The clips of one epoch, in no order and as many as there are. Each is its place in `labels`,
 /// and how often it has been taken before. `None` if the classes are even.

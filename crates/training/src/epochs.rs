@@ -2,11 +2,12 @@
 
 use crate::checkpoint::{Checkpoint, TrainingData};
 use crate::learner::Learner;
-use crate::loader::{Loader, ahead};
+use crate::loader::Loader;
 use crate::run_folder::RunFolder;
-use crate::scoring::score;
 use crate::{EpochMetrics, Error, Job, Observer, Progress, Result, schedule};
 use datasets::Stored;
+use evaluation::{ahead, score};
+use graph_torch::{restore, weights_of};
 use models::archive::{self, Archive};
 use models::{Model, Provenance};
 use std::sync::atomic::Ordering;
@@ -46,7 +47,7 @@ impl<'a> Epochs<'a> {
         earlier
             .flat_map(|earlier| &earlier.clips)
             .for_each(|clip| digest.update(&clip.to_le_bytes()));
-        let (classes, batches) = (learner.model.classes().into(), loader.batches().len());
+        let (classes, batches) = (learner.classes().into(), loader.batches().len());
         let data = TrainingData { classes, digest: digest.digest(), batches };
 
         let mut state = Checkpoint { data, history: Vec::new(), steps: 0, tally: [0.0; 2] };
@@ -58,7 +59,8 @@ impl<'a> Epochs<'a> {
             } else if saved.steps > batches || saved.history.len() > job.config.training.epochs {
                 return Err(Error::file(&folder.checkpoint(), "its place in the run is damaged"));
             }
-            archive.restore(&learner.tensors()?)?;
+            restore(&learner.tensors()?, &archive.tensors()?)
+                .map_err(|error| Error::file(&folder.checkpoint(), error))?;
             state = saved;
         }
         Ok(Self { job, folder, loader, learner, state, saved: Instant::now() })
@@ -78,13 +80,17 @@ impl<'a> Epochs<'a> {
             self.settle()?;
             let clips = self.loader.clips.len() as f64;
             let [loss, train_accuracy] = self.state.tally.map(|sum| sum / clips);
-            let scored =
-                score(&self.learner.model, &split.validation, validation, 0, *team, &|_| {})?;
+            let mut validation_accuracy = None;
+            if !validation.is_empty() {
+                let model = self.learner.model()?;
+                let scored = score(&model, &split.validation, validation, 0, *team, &|_| {})?;
+                validation_accuracy = scored.score().accuracy();
+            }
             let metrics = EpochMetrics {
                 epoch: epoch + 1,
                 loss,
                 train_accuracy,
-                validation_accuracy: scored.score().accuracy(),
+                validation_accuracy,
                 learning_rate: self.rate((epoch + 1) * self.state.data.batches - 1),
             };
             self.state.history.push(metrics.clone());
@@ -149,8 +155,9 @@ impl<'a> Epochs<'a> {
 
     fn save(&mut self) -> Result<()> {
         let path = self.folder.checkpoint();
-        self.folder
-            .if_leader(|| Ok(archive::save(&path, &self.state, &self.learner.tensors()?)?))?;
+        self.folder.if_leader(|| {
+            Ok(archive::save(&path, &self.state, &weights_of(&self.learner.tensors()?)?)?)
+        })?;
         self.saved = Instant::now();
         self.folder.write_metrics(self.history())
     }

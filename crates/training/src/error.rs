@@ -3,39 +3,21 @@ use std::path::{Path, PathBuf};
 /// The result of an operation of this crate.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Why training or evaluation stopped.
+/// Why training stopped.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum Error {
-    #[error("unknown config key `{key}`\n  help: the keys there are {}", known.join(", "))]
-    UnknownKey { key: String, known: Vec<String> },
-    #[error("config key `{key}`: {problem}")]
-    Setting { key: String, problem: String },
     #[error("{}: {problem}", printable::name(path))]
     File { path: PathBuf, problem: String },
-    #[error("{} holds an earlier run\n  help: continue it with --resume, or name another folder", printable::name(.0))]
+    #[error("{} holds an earlier run\n  help: continue it with `resume`, or name another folder", printable::name(.0))]
     EarlierRun(PathBuf),
     #[error("{} is in use by another process", printable::name(.0))]
     RunInUse(PathBuf),
     #[error("cannot resume {}: {change}", printable::name(folder))]
     Changed { folder: PathBuf, change: String },
-    #[error("split `{split}` has no clips to {purpose}")]
-    EmptySplit { split: String, purpose: &'static str },
     #[error(
-        "{clip} is labelled `{}`, which is not among the model's classes: {}",
-        printable::name(label),
-        printable::names(classes)
-    )]
-    UnknownLabel { clip: String, label: String, classes: Vec<String> },
-    #[error("the model was trained on {0}\n  help: score another split, or give --allow-trained")]
-    TrainedOn(String),
-    #[error("{held_out} is held out, but has the same content as the training clip {trained}")]
-    Duplicate { held_out: String, trained: String },
-    #[error("held-out clips share frames with training clips:\n  {}\n  help: give stretches that overlap the same split and subject", .0.join("\n  "))]
-    SharedFrames(Vec<String>),
-    #[error(
-        "{0}\n  help: give all clips one depth unit, or if these are right, give --allow-mixed-sizes"
+        "{0}\n  help: give all clips one depth unit, or if these are right, give `allow_mixed_sizes`"
     )]
     MixedUnits(crate::MixedUnits),
     #[error("the loss is not finite in epoch {0}\n  help: lower training.learning_rate")]
@@ -44,9 +26,9 @@ pub enum Error {
         "training diverged: the loss rose to {highest:.1} and ended at {last:.2}, and a guess has {guess:.2}\n  help: lower training.learning_rate"
     )]
     RanAway { highest: f64, last: f64, guess: f64 },
-    #[error("the model labels {:.0}% of its own training clips rightly, though training reached {:.0}%\n  help: look for odd clips with `pointact inspect`, or raise training.batch", 100.0 * found, 100.0 * trained)]
+    #[error("the model labels {:.0}% of its own training clips rightly, though training reached {:.0}%\n  help: inspect the data for odd clips, or raise training.batch", 100.0 * found, 100.0 * trained)]
     Disagrees { found: f64, trained: f64 },
-    #[error("stopped, with a checkpoint in {}\n  help: add --resume to go on", printable::name(.0))]
+    #[error("stopped, with a checkpoint in {}\n  help: add `resume` to go on", printable::name(.0))]
     Stopped(PathBuf),
     #[error(transparent)]
     Clip(#[from] clips::Error),
@@ -55,15 +37,21 @@ pub enum Error {
     #[error(transparent)]
     Model(#[from] models::Error),
     #[error(transparent)]
+    Config(#[from] run_config::Error),
+    #[error(transparent)]
+    Evaluation(#[from] evaluation::Error),
+    #[error(transparent)]
+    Network(#[from] graph_torch::Error),
+    #[error(transparent)]
+    Graph(#[from] models::graph::Error),
+    #[error(transparent)]
+    Recording(#[from] datasets::recordings::Error),
+    #[error(transparent)]
     Torch(#[from] tch::TchError),
 }
 
 impl Error {
     pub(crate) fn file(path: &Path, problem: impl ToString) -> Self {
         Self::File { path: path.to_owned(), problem: problem.to_string() }
-    }
-
-    pub(crate) fn setting(key: impl ToString, problem: impl ToString) -> Self {
-        Self::Setting { key: key.to_string(), problem: problem.to_string() }
     }
 }

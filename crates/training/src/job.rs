@@ -1,16 +1,14 @@
 use crate::epochs::Epochs;
-use crate::learner::Learner;
+use crate::learner::{Learner, backend};
 use crate::loader::Loader;
-use crate::overlap::{refuse_duplicates, refuse_shared_frames};
-use crate::prepare::{labels, percentiles, prepare};
 use crate::run_folder::RunFolder;
-use crate::scoring::score;
 use crate::{
-    Alone, Error, Evaluation, MixedUnits, Note, Observer, Overlap, Progress, Result, RunConfig,
-    Score, Team, report, verdict,
+    Alone, CustomOperations, Error, Evaluation, MixedUnits, Note, Observer, Overlap, Progress,
+    Result, RunConfig, Score, Team, report, verdict,
 };
 use clips::Form;
 use datasets::{Cache, Entry, Split, Stored};
+use evaluation::{labels, percentiles, prepare, refuse_duplicates, refuse_shared_frames, score};
 use models::{Model, Provenance};
 use rayon::prelude::*;
 use std::path::Path;
@@ -40,6 +38,8 @@ pub struct Job<'a> {
     pub stop: Option<&'a AtomicBool>,
     /// The processes that share each batch.
     pub team: &'a dyn Team,
+    /// The code of the network's custom operations, if it has any.
+    pub custom: CustomOperations,
 }
 
 impl Job<'_> {
@@ -58,6 +58,7 @@ impl Job<'_> {
             allow_mixed_sizes: false,
             stop: None,
             team: &Alone,
+            custom: CustomOperations::default(),
         }
     }
 
@@ -73,8 +74,12 @@ impl Job<'_> {
         let Self { config, split, team, .. } = self;
         self.check(folder)?;
         let classes = Entry::labels(&split.train);
-        let mut learner = Learner::new(config, classes.clone(), self.device)?;
-        self.init.map_or(Ok(()), |init| learner.model.start_from(init))?;
+        let mut start =
+            Model::new(config.model(), classes.clone(), config.training.seed, models::Device::Cpu)?;
+        self.init.map_or(Ok(()), |init| start.start_from(init))?;
+        let scorer = backend(self.device, start.graph().has_custom().then_some(&self.custom));
+        let start = start.on(scorer.clone());
+        let mut learner = Learner::new(&start, &config.training, self.device, self.custom.clone())?;
         let entries = [&split.train[..], &split.validation, &split.test].concat();
         let labels = labels(&entries, &classes)?;
 
@@ -88,27 +93,36 @@ impl Job<'_> {
         // Only now is anything written, so a run that could not start leaves nothing in the way.
         let folder = RunFolder::open(folder, config, self.resume, *team)?;
         let labels = &labels[..train.len()];
-        let loader = Loader::new(config, &learner.model, train, labels, [team.rank(), team.size()]);
+        let loader = Loader::new(
+            config,
+            start.graph(),
+            self.device,
+            train,
+            labels,
+            [team.rank(), team.size()],
+        );
         let mut epochs = Epochs::restore(self, &folder, loader, &mut learner)?;
         let [finished] = team.any([folder.model().exists()]);
-        let finished = finished.then(|| Model::load(folder.model(), self.device)).transpose()?;
-        if let Some(model) = &finished {
+        let model = if finished {
+            let model = Model::load(folder.model(), scorer)?;
             if model.trained_on().is_none_or(|trained_on| trained_on.clips != provenance.clips) {
                 return Err(folder.data_changed());
             }
+            model
         } else {
             epochs.run(validation, observer)?;
             verdict::check_loss(epochs.history(), classes.len())?;
             if let Some(last) = epochs.history().last() {
-                verdict::check_agreement(self, &epochs.learner.model, (train, labels), last)?;
+                verdict::check_agreement(self, epochs.learner, (train, labels), last)?;
             }
-            epochs.learner.model.set_trained_on(provenance);
-            folder.if_leader(|| Ok(epochs.learner.model.save(folder.model())?))?;
-        }
+            let mut model = epochs.learner.model()?;
+            model.set_trained_on(provenance);
+            folder.if_leader(|| Ok(model.save(folder.model())?))?;
+            model
+        };
 
-        let model = finished.as_ref().unwrap_or(&epochs.learner.model);
-        let evaluation = score(model, &split.test, test, report::PLOTTED_CLIPS, *team, observer)?;
-        if finished.is_none() || !folder.report().exists() {
+        let evaluation = score(&model, &split.test, test, report::PLOTTED_CLIPS, *team, observer)?;
+        if !finished || !folder.report().exists() {
             folder.write(&folder.report(), || report::page(self, epochs.history(), &evaluation))?;
         }
         Ok(evaluation)
@@ -134,16 +148,20 @@ impl Job<'_> {
         config.validate()?;
         RunFolder::check(folder, config, self.resume)?;
         if split.train.is_empty() {
-            return Err(Error::EmptySplit { split: split.name.clone(), purpose: "train on" });
+            return Err(evaluation::Error::EmptySplit {
+                split: split.name.clone(),
+                purpose: "train on",
+            }
+            .into());
         }
         refuse_shared_frames(split)?;
         let shards = config.training.accumulate * self.team.size();
         if config.training.batch.min(split.train.len()) < 2 * shards {
             let problem =
                 format!("it and the training clips must give each of {shards} shards two clips");
-            return Err(Error::setting("training.batch", problem));
+            return Err(run_config::Error::Setting { key: "training.batch".into(), problem }.into());
         }
-        self.overlap.check_subjects(self.init.and_then(Model::trained_on), split)
+        Ok(self.overlap.check_subjects(self.init.and_then(Model::trained_on), split)?)
     }
 
     fn prepare(&self, entries: &[Entry], observer: Observer) -> Result<Vec<Stored>> {

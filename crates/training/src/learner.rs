@@ -1,16 +1,34 @@
 use crate::adamw::AdamW;
 use crate::gpu::Replays;
 use crate::loader::Shard;
-use crate::{Precision, Result, RunConfig, Team, TrainingConfig};
-use models::archive::Tensors;
-use models::{Mode, Model, upload, with_bf16, with_tf32};
+use crate::{Precision, Result, Team, TrainingConfig};
+use graph_torch::{
+    CustomOperations, Mode, Network, Tensors, Torch, upload, weights_of, with_bf16, with_tf32,
+};
+use models::graph::{Graph, Value};
+use models::{Backend, Model, outputs};
+use std::sync::Arc;
+use tch::nn::VarStore;
 use tch::{Device, Kind, Reduction, Tensor};
 
-/// A model with its optimiser.
+/// What scores a model that trains on `device`. On the CPU that is what will run it afterwards,
+/// unless it needs `custom` operations.
+pub fn backend(device: Device, custom: Option<&CustomOperations>) -> Arc<dyn Backend> {
+    match (device, custom) {
+        (Device::Cpu, None) => Arc::new(models::Device::Cpu),
+        (_, custom) => Arc::new(Torch { device, custom: custom.cloned().unwrap_or_default() }),
+    }
+}
+
+/// A model in training, with its optimiser.
 pub struct Learner {
     /// First, so that it is dropped before the memory that it writes.
     replays: Replays,
-    pub model: Model,
+    /// With its first weights.
+    start: Model,
+    network: Network,
+    logits: Value,
+    device: Device,
     optimiser: AdamW,
     /// The batch norms' running means and variances.
     statistics: Vec<Tensor>,
@@ -21,23 +39,58 @@ pub struct Learner {
 }
 
 impl Learner {
-    pub fn new(config: &RunConfig, classes: Vec<String>, device: Device) -> Result<Self> {
-        let model = Model::new(config.model(), classes, config.training.seed, device)?;
-        let optimiser = AdamW::new(model.parameters(), config.training.weight_decay, device)?;
-        let statistics =
-            model.tensors().into_values().filter(|tensor| !tensor.requires_grad()).collect();
-        let (tally, replays) = (Tensor::f_zeros([2], (Kind::Double, device))?, Replays::default());
-        Ok(Self { replays, model, optimiser, statistics, tally, config: config.training.clone() })
+    pub fn new(
+        start: &Model,
+        config: &TrainingConfig,
+        device: Device,
+        custom: CustomOperations,
+    ) -> Result<Self> {
+        let network = Network::new(&VarStore::new(device).root(), start.graph(), start.weights())?;
+        let logits = start.graph().output(outputs::LOGITS)?;
+        let tensors = network.tensors().into_values();
+        Ok(Self {
+            replays: Replays::default(),
+            start: start.clone(),
+            logits,
+            device,
+            optimiser: AdamW::new(network.parameters(logits), config.weight_decay, device)?,
+            statistics: tensors.filter(|tensor| !tensor.requires_grad()).collect(),
+            tally: Tensor::f_zeros([2], (Kind::Double, device))?,
+            config: config.clone(),
+            network: network.with_custom(custom).known_finite(),
+        })
+    }
+
+    pub fn graph(&self) -> &Graph {
+        self.start.graph()
+    }
+
+    pub fn classes(&self) -> &[String] {
+        self.start.classes()
+    }
+
+    /// With a copy of the weights as they are now.
+    pub fn model(&self) -> Result<Model> {
+        let mut model = self.start.clone();
+        model.set_weights(weights_of(&self.network.tensors())?)?;
+        Ok(model)
     }
 
     /// All that changes in training.
     pub fn tensors(&self) -> Result<Tensors> {
-        Ok(self.model.tensors().into_iter().chain(self.optimiser.tensors()?).collect())
+        Ok(self.network.tensors().into_iter().chain(self.optimiser.tensors()?).collect())
+    }
+
+    /// Lets the running statistics see a shard, and learns nothing else.
+    pub fn observe(&self, shard: &Shard) -> Result<()> {
+        let _untracked = tch::no_grad_guard();
+        self.network.run(&upload(&shard.inputs, self.device)?, Mode::Train, &[], &[self.logits])?;
+        Ok(())
     }
 
     pub fn is_finite(&self) -> Result<bool> {
-        let mut sum = Tensor::f_cat(&self.statistics, 0)?.f_sum(Kind::Float)?;
-        for flat in self.optimiser.flat() {
+        let mut sum = Tensor::f_zeros([], (Kind::Float, self.device))?;
+        for flat in self.statistics.iter().chain(self.optimiser.flat()) {
             sum = sum.f_add(&flat.f_sum(Kind::Float)?)?;
         }
         Ok(sum.f_double_value(&[])?.is_finite())
@@ -58,20 +111,20 @@ impl Learner {
         rate: f64,
         team: &dyn Team,
     ) -> Result<()> {
-        let Self { replays, model, optimiser, tally, config, .. } = self;
+        let Self { replays, network, logits, device, optimiser, tally, config, .. } = self;
         for Shard { inputs, labels, share, dropout } in shards {
             let staged = [inputs, labels, share].into_iter().chain(dropout);
-            let shard = staged.map(|tensor| upload(tensor, model.device()));
-            replays.run(shard.collect::<models::Result<_>>()?, |shard| {
-                with_tf32(|| pass(model, optimiser, config, shard, tally))
+            let shard = staged.map(|tensor| upload(tensor, *device));
+            replays.run(shard.collect::<graph_torch::Result<_>>()?, |shard| {
+                with_tf32(|| pass(network, *logits, optimiser, config, shard, tally))
             })?;
         }
-        team.sum_tensor(&self.optimiser.gradient, 1.0)?;
+        sum_tensor(team, &self.optimiser.gradient, 1.0)?;
         self.optimiser.step(step, rate)?;
-        if team.size() > 1 {
+        if team.size() > 1 && !self.statistics.is_empty() {
             // Each process has seen its own shards. Equal statistics make one checkpoint serve all.
             let all = Tensor::f_cat(&self.statistics, 0)?;
-            team.sum_tensor(&all, 1.0 / team.size() as f64)?;
+            sum_tensor(team, &all, 1.0 / team.size() as f64)?;
             let sizes: Vec<_> =
                 self.statistics.iter().map(|statistic| statistic.numel() as i64).collect();
             for (statistic, mean) in
@@ -86,18 +139,16 @@ impl Learner {
 
 /// Adds a shard's gradient to the optimiser's, and its results to the `tally`.
 fn pass(
-    model: &Model,
+    network: &Network,
+    logits: Value,
     optimiser: &AdamW,
     config: &TrainingConfig,
     shard: &[Tensor],
     tally: &Tensor,
 ) -> Result<()> {
     let [inputs, labels, share, dropout @ ..] = shard else { unreachable!("a shard has these") };
-    let scores = || {
-        model.classify(&model.features_of(inputs, Mode::Train)?, Mode::Train, |hidden| {
-            Ok(dropout.iter().try_fold(hidden, |hidden, mask| hidden.f_mul(mask))?)
-        })
-    };
+    let scores =
+        || network.run(inputs, Mode::Train, dropout, &[logits]).map(|mut all| all.remove(0));
     let scores = match config.precision {
         Precision::F32 => scores()?,
         Precision::Bf16 => with_bf16(scores)?.f_to_kind(Kind::Float)?,
@@ -112,13 +163,25 @@ fn pass(
     Ok(())
 }
 
+/// Replaces an `f32` tensor by `factor` times its sum, through the host's memory.
+fn sum_tensor(team: &dyn Team, tensor: &Tensor, factor: f64) -> Result<()> {
+    if team.size() > 1 {
+        let mut values = Vec::<f32>::try_from(tensor.f_to_device(Device::Cpu)?.f_reshape(-1)?)?;
+        team.sum(&mut values);
+        let sum = Tensor::f_from_slice(&values)?.f_mul_scalar_(factor)?;
+        tensor.f_detach()?.f_copy_(&sum.f_view(&tensor.size()[..])?)?;
+    }
+    Ok(())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::Alone;
+    use crate::RunConfig;
     use crate::loader::Loader;
-    use crate::prepare::{labels, prepare};
     use datasets::{Cache, Entry, Synthetic};
+    use evaluation::{labels, prepare};
 
     /// The loss of each of some batches of two sizes, with weights that hardly change, and then
     /// the running mean of the gradient.
@@ -128,8 +191,10 @@ mod tests {
         let (entries, classes) = (dataset.entries(), Entry::labels(dataset.entries()));
         let clips = prepare(entries, &config.input, &Cache::none(), &|_| {}).unwrap();
         let labels = labels(entries, &classes).unwrap();
-        let mut learner = Learner::new(&config, classes, device).unwrap();
-        let loader = Loader::new(&config, &learner.model, &clips, &labels, [0, 1]);
+        let model = Model::new(config.model(), classes, 0, models::Device::Cpu).unwrap();
+        let mut learner =
+            Learner::new(&model, &config.training, device, Default::default()).unwrap();
+        let loader = Loader::new(&config, model.graph(), device, &clips, &labels, [0, 1]);
         let step = |(step, size): (usize, usize)| {
             let shards = loader.shards(step, &loader.order(step)[..size]).unwrap();
             learner.step(&shards, step, 1e-9, &Alone).unwrap();

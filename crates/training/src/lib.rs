@@ -1,4 +1,4 @@
-//! Trains and evaluates models. Progress goes to a callback; nothing here prints.
+//! Trains models. Progress goes to a callback; nothing here prints.
 //!
 //! ```
 //! use datasets::{Cache, Synthetic};
@@ -19,48 +19,31 @@
 mod adamw;
 mod balance;
 mod bench;
-mod by_class;
 mod checkpoint;
 #[cfg(feature = "mpi")]
 mod cluster;
-mod config;
 mod epochs;
 mod error;
-mod evaluate;
-mod export;
 mod gpu;
 mod job;
 mod learner;
 mod loader;
-mod note;
-mod overlap;
-mod overrides;
-mod prepare;
-mod presets;
-mod progress;
 mod report;
 mod run_folder;
 mod schedule;
-mod scoring;
-mod team;
-mod units;
 mod verdict;
 
-pub use balance::are_uneven;
 pub use bench::{Timings, bench};
-pub use by_class::ClassScore;
 #[cfg(feature = "mpi")]
 pub use cluster::Cluster;
-pub use config::{Precision, RunConfig, TrainingConfig};
 pub use error::{Error, Result};
-pub use evaluate::{Evaluation, Outcome, Score, evaluate};
+pub use evaluation::{
+    Alone, ClassScore, EpochMetrics, Evaluation, MixedUnits, Note, Observer, Outcome, Overlap,
+    Progress, Score, Team, evaluate, prepare,
+};
 pub use gpu::take_own_stream;
+pub use graph_torch::CustomOperations;
 pub use job::Job;
-pub use models::Device;
-pub use note::Note;
-pub use overlap::Overlap;
-pub use prepare::prepare;
-pub use progress::{EpochMetrics, Observer, Progress};
+pub use run_config::{Precision, RunConfig, TrainingConfig};
 pub use run_folder::new_run_folder;
-pub use team::{Alone, Team};
-pub use units::MixedUnits;
+pub use tch::Device;

@@ -2,18 +2,14 @@
 
 use crate::{Result, RunConfig, balance, schedule};
 use datasets::Stored;
-use models::{Device, Model, stage};
+use graph_torch::{stage, tensor_of};
+use models::graph::{Graph, Operation};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use std::ops::Range;
-use std::sync::mpsc::sync_channel;
-use std::thread::Scope;
-use tch::Tensor;
-
-/// Batches that are ready and waiting.
-const AHEAD: usize = 2;
+use tch::{Device, Tensor};
 
 /// A clip, and how often it has already been drawn in its epoch.
 pub type Draw = (usize, usize);
@@ -24,19 +20,8 @@ pub struct Shard {
     pub labels: Tensor,
     /// What each clip's loss counts for in that of its whole batch.
     pub share: Tensor,
-    /// A factor for each input of the last linear layer.
-    pub dropout: Option<Tensor>,
-}
-
-/// Makes each item on another thread, while the caller works on those before.
-pub fn ahead<'a, T: Send + 'a>(
-    mut items: impl Iterator<Item = T> + Send + 'a,
-    scope: &'a Scope<'a, '_>,
-) -> impl Iterator<Item = T> {
-    let (sender, receiver) = sync_channel(AHEAD);
-    // Sending fails once the caller has stopped.
-    scope.spawn(move || drop(items.try_for_each(|item| sender.send(item))));
-    receiver.into_iter()
+    /// A factor for each number of each of the graph's dropout nodes.
+    pub dropout: Vec<Tensor>,
 }
 
 /// Every draw depends only on the seed, the epoch and the clip. So there is no random state to
@@ -48,20 +33,20 @@ pub struct Loader<'a> {
     pub labels: &'a [i64],
     /// This process's number, and how many there are.
     rank: [usize; 2],
-    classifier_width: usize,
+    graph: &'a Graph,
     device: Device,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(
         config: &'a RunConfig,
-        model: &Model,
+        graph: &'a Graph,
+        device: Device,
         clips: &'a [Stored],
         labels: &'a [i64],
         rank: [usize; 2],
     ) -> Self {
-        let (classifier_width, device) = (model.classifier_width(), model.device());
-        Self { config, clips, labels, rank, classifier_width, device }
+        Self { config, clips, labels, rank, graph, device }
     }
 
     pub fn shards_a_batch(&self) -> usize {
@@ -100,13 +85,12 @@ impl<'a> Loader<'a> {
             let clips = &batch[part];
             let inputs: Vec<_> = clips.par_iter().map(draw).collect::<Result<_>>()?;
             let labels: Vec<_> = clips.iter().map(|&(clip, _)| self.labels[clip]).collect();
+            let shape = [&[inputs.len()], &input.shape()[..]].concat();
             Ok(Shard {
-                inputs: self.config.model().batch(&inputs, self.device)?,
+                inputs: stage(tensor_of(&models::batch(input, &inputs)?, &shape)?, self.device)?,
                 labels: stage(Tensor::f_from_slice(&labels)?, self.device)?,
                 share: stage(Tensor::f_from_slice(&[1.0 / batch.len() as f32])?, self.device)?,
-                dropout: (training.dropout > 0.0)
-                    .then(|| self.dropout(epoch, clips))
-                    .transpose()?,
+                dropout: self.dropout(epoch, clips)?,
             })
         };
         let parts = schedule::even_parts(batch.len(), self.shards_a_batch());
@@ -118,12 +102,18 @@ impl<'a> Loader<'a> {
     }
 
     /// Not from torch's generator, whose state cannot be saved.
-    fn dropout(&self, epoch: usize, clips: &[Draw]) -> Result<Tensor> {
+    fn dropout(&self, epoch: usize, clips: &[Draw]) -> Result<Vec<Tensor>> {
         let seed = self.stream(epoch, 1 << 31 | clips[0].0 as u32).random();
         let (mut rng, kept) = (ChaCha8Rng::seed_from_u64(seed), 1.0 - self.config.training.dropout);
-        let factor = |_| if rng.random_bool(kept) { kept.recip() as f32 } else { 0.0 };
-        let mask: Vec<_> = (0..clips.len() * self.classifier_width).map(factor).collect();
-        Ok(stage(Tensor::f_from_slice(&mask)?.f_view([clips.len() as i64, -1])?, self.device)?)
+        let mut factor = |_| if rng.random_bool(kept) { kept.recip() as f32 } else { 0.0 };
+        let mut masks = Vec::new();
+        let places = self.graph.nodes().iter().filter(|node| node.operation == Operation::Dropout);
+        for node in places.filter(|_| kept < 1.0) {
+            let mask: Vec<_> = (0..clips.len() * node.count()).map(&mut factor).collect();
+            let shape = [&[clips.len()], node.shape()].concat();
+            masks.push(stage(tensor_of(&mask, &shape)?, self.device)?);
+        }
+        Ok(masks)
     }
 
     fn stream(&self, epoch: usize, number: u32) -> ChaCha8Rng {

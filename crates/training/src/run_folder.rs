@@ -47,7 +47,7 @@ impl RunFolder {
             Self::check(path, config, resume)?;
         }
         if !path.join(CONFIG).exists() {
-            folder.write(&path.join(CONFIG), || config.to_toml())?;
+            folder.write(&path.join(CONFIG), || Ok(config.to_toml()?))?;
         }
         Ok(folder)
     }
@@ -78,7 +78,7 @@ impl RunFolder {
 
     pub fn data_changed(&self) -> Error {
         let change =
-            "the training clips, their labels, --init or the steps in an epoch have changed".into();
+            "the training clips, their labels, the starting model or the steps in an epoch have changed".into();
         Error::Changed { folder: self.path.clone(), change }
     }
 

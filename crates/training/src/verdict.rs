@@ -1,10 +1,10 @@
 //! Whether a run's last weights are worth saving.
 
+use crate::learner::Learner;
 use crate::loader::Loader;
-use crate::scoring::score;
 use crate::{EpochMetrics, Error, Job, Result};
 use datasets::Stored;
-use models::{Mode, Model, upload};
+use evaluation::score;
 
 /// Training clips that the model is tried on.
 const TRIED: usize = 256;
@@ -30,18 +30,22 @@ pub fn check_loss(history: &[EpochMetrics], classes: usize) -> Result<()> {
 /// still lag behind the weights, so they are first given time to catch up.
 pub fn check_agreement(
     job: &Job,
-    model: &Model,
+    learner: &Learner,
     (clips, labels): (&[Stored], &[i64]),
     epoch: &EpochMetrics,
 ) -> Result<()> {
     // Every process takes the first one's shards, so that all end with the same model.
-    let loader = Loader::new(&job.config, model, clips, labels, [0, job.team.size()]);
+    let loader =
+        Loader::new(&job.config, learner.graph(), job.device, clips, labels, [0, job.team.size()]);
     let drawn = loader.order(epoch.epoch.saturating_sub(1)).into_iter().take(TRIED);
     let (entries, tried): (Vec<_>, Vec<_>) =
         drawn.map(|(clip, _)| (job.split.train[clip].clone(), clips[clip].clone())).unzip();
     let trained = epoch.train_accuracy;
     let accuracy = || -> Result<_> {
-        Ok(score(model, &entries, &tried, 0, job.team, &|_| {})?.score().accuracy().unwrap_or(1.0))
+        Ok(score(&learner.model()?, &entries, &tried, 0, job.team, &|_| {})?
+            .score()
+            .accuracy()
+            .unwrap_or(1.0))
     };
     let disagrees = |found: f64, by_clips: f64| {
         found < 0.6 * trained && trained - found > 0.25f64.max(by_clips / tried.len() as f64)
@@ -50,11 +54,8 @@ pub fn check_agreement(
         return Ok(());
     }
 
-    let _untracked = tch::no_grad_guard();
     for shards in (epoch.epoch..).flat_map(|later| loader.epoch(later, 0)).take(SETTLING_BATCHES) {
-        let features =
-            model.features_of(&upload(&shards?[0].inputs, model.device())?, Mode::Train)?;
-        let _ = model.classify(&features, Mode::Train, Ok)?;
+        learner.observe(&shards?[0])?;
     }
     let found = accuracy()?;
     if disagrees(found, CLIPS_TO_REFUSE) {
@@ -68,9 +69,10 @@ pub fn check_agreement(
 mod tests {
     use super::*;
     use crate::RunConfig;
-    use crate::prepare::{labels, prepare};
     use datasets::{Cache, Entry, Synthetic};
-    use models::Device;
+    use evaluation::{labels, prepare};
+    use models::Model;
+    use tch::Device;
 
     fn epoch(loss: f64, train_accuracy: f64) -> EpochMetrics {
         EpochMetrics {
@@ -105,18 +107,27 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         job.train(folder.path(), &|_| {}).unwrap();
 
-        let (entries, model) = (&job.split.train, Model::load(folder.path(), Device::Cpu).unwrap());
+        let (entries, model) =
+            (&job.split.train, Model::load(folder.path(), models::Device::Cpu).unwrap());
+        let learner =
+            Learner::new(&model, &job.config.training, job.device, Default::default()).unwrap();
         let clips = prepare(entries, &job.config.input, &job.cache, &|_| {}).unwrap();
         let labels = labels(entries, &Entry::labels(entries)).unwrap();
-        let accuracy =
-            || score(&model, entries, &clips, 0, job.team, &|_| {}).unwrap().score().accuracy();
-        let verdict = || check_agreement(&job, &model, (&clips, &labels), &epoch(0.5, 1.0));
+        let accuracy = || {
+            score(&learner.model().unwrap(), entries, &clips, 0, job.team, &|_| {})
+                .unwrap()
+                .score()
+                .accuracy()
+        };
+        let verdict = || check_agreement(&job, &learner, (&clips, &labels), &epoch(0.5, 1.0));
 
-        let _ = model.tensors()["encoder.pointnet.0.norm.running_mean"].shallow_clone().fill_(3.0);
+        let _ = learner.tensors().unwrap()["encoder.pointnet.0.norm.running_mean"]
+            .shallow_clone()
+            .fill_(3.0);
         assert!(accuracy().unwrap() < 0.4);
         verdict().unwrap();
         assert!(accuracy().unwrap() > 0.7);
-        let _ = model.tensors()["head.output.weight"].detach().zero_();
+        let _ = learner.tensors().unwrap()["head.output.weight"].detach().zero_();
         assert!(matches!(verdict(), Err(Error::Disagrees { .. })));
     }
 }

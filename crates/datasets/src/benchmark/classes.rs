@@ -1,6 +1,8 @@
 //! Each data set's actions, in the order of their numbers.
 
-pub const MSR: [&str; 20] = [
+use recordings::Collection;
+
+pub const MSR: [&str; Collection::Msr.actions() as usize] = [
     "high arm wave",
     "horizontal arm wave",
     "hammer",
@@ -23,7 +25,7 @@ pub const MSR: [&str; 20] = [
     "pick up and throw",
 ];
 
-pub const UTD: [&str; 27] = [
+pub const UTD: [&str; Collection::Utd.actions() as usize] = [
     "swipe left",
     "swipe right",
     "wave",
@@ -53,7 +55,7 @@ pub const UTD: [&str; 27] = [
     "squat",
 ];
 
-pub const NTU: [&str; 120] = [
+pub const NTU: [&str; Collection::Ntu.actions() as usize] = [
     "drink water",
     "eat meal/snack",
     "brushing teeth",

@@ -1,15 +1,13 @@
-//! The public data sets: their file names, cameras and protocols.
+//! The public data sets: their classes and protocols.
 
 mod classes;
 
-use crate::{Entry, Part, Source, files};
-use std::path::Path;
+use crate::entry::Part;
+use recordings::{ClipName, Collection};
 
 #[derive(Debug)]
 pub struct Benchmark {
     pub name: &'static str,
-    pub camera: &'static str,
-    pub fps: f32,
     classes: &'static [&'static str],
     /// The first is the default.
     pub protocols: &'static [Protocol],
@@ -24,78 +22,27 @@ pub struct Protocol {
     pub clips: fn(u32) -> usize,
 }
 
-/// What a benchmark's file name says. Only NTU has setups and cameras.
-#[derive(Debug)]
-pub struct ClipName {
-    pub benchmark: &'static Benchmark,
-    action: u32,
-    subject: u32,
-    take: u32,
-    pub setup: u32,
-    camera: u32,
-}
-
 impl Benchmark {
     pub fn named(name: &str) -> Option<&'static Self> {
         [&MSR, &UTD, &NTU].into_iter().find(|benchmark| benchmark.name == name)
     }
-}
 
-impl PartialEq for Benchmark {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
-    }
-}
-
-impl ClipName {
-    pub fn of(path: &Path) -> Option<Self> {
-        let name = files::name(path).to_ascii_lowercase();
-        let name = Self::of_file(&name).or_else(|| Self::of_ntu(&name))?;
-        (1..=name.benchmark.classes.len()).contains(&(name.action as usize)).then_some(name)
+    pub fn of(collection: Collection) -> &'static Self {
+        match collection {
+            Collection::Msr => &MSR,
+            Collection::Utd => &UTD,
+            Collection::Ntu => &NTU,
+        }
     }
 
-    /// `a01_s01_e01_sdepth.bin` or `a1_s1_t1_depth.mat`.
-    fn of_file(name: &str) -> Option<Self> {
-        let [action, subject, take, ending] = name.split('_').collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        let (benchmark, take_letter) = match ending {
-            "sdepth.bin" | "sdepth.mat" | "sdepth.npz" => (&MSR, 'e'),
-            "depth.mat" => (&UTD, 't'),
-            _ => return None,
-        };
-        let (action, subject) = (number(action, 'a')?, number(subject, 's')?);
-        Some(Self {
-            benchmark,
-            action,
-            subject,
-            take: number(take, take_letter)?,
-            setup: 0,
-            camera: 0,
-        })
+    pub fn is_ntu(&self) -> bool {
+        self.name == NTU.name
     }
 
-    /// `s001c001p001r001a001`.
-    fn of_ntu(name: &str) -> Option<Self> {
-        let field = |at: usize, letter| number(name.get(4 * at..4 * at + 4)?, letter);
-        let (setup, camera, subject) = (field(0, 's')?, field(1, 'c')?, field(2, 'p')?);
-        let (take, action) = (field(3, 'r')?, field(4, 'a')?);
-        (name.len() == 20).then_some(Self { benchmark: &NTU, action, subject, take, setup, camera })
+    /// The class of one of its clips.
+    pub fn label(&self, clip: &ClipName) -> &'static str {
+        self.classes[clip.action as usize - 1]
     }
-
-    /// Its place in its data set.
-    pub fn order(&self) -> [u32; 5] {
-        [self.action, self.subject, self.setup, self.camera, self.take]
-    }
-
-    pub fn entry(&self, source: Source) -> Entry {
-        let label = self.benchmark.classes[self.action as usize - 1].into();
-        Entry { source, label, subject: Some(self.subject.to_string()), part: None }
-    }
-}
-
-fn number(field: &str, letter: char) -> Option<u32> {
-    field.strip_prefix(letter)?.parse().ok()
 }
 
 fn trains_if(condition: bool) -> Option<Part> {
@@ -104,8 +51,6 @@ fn trains_if(condition: bool) -> Option<Part> {
 
 static MSR: Benchmark = Benchmark {
     name: "msr-action3d",
-    camera: "msr",
-    fps: 15.0,
     classes: &classes::MSR,
     protocols: &[
         Protocol { name: "odd", part: |clip| trains_if(clip.subject % 2 == 1), clips: |_| 567 },
@@ -115,8 +60,6 @@ static MSR: Benchmark = Benchmark {
 
 static UTD: Benchmark = Benchmark {
     name: "utd-mhad",
-    camera: "utd",
-    fps: 30.0,
     classes: &classes::UTD,
     protocols: &[Protocol {
         name: "odd",
@@ -141,8 +84,6 @@ fn by_ntu_subject(clip: &ClipName) -> Option<Part> {
 
 pub static NTU: Benchmark = Benchmark {
     name: "ntu-rgbd",
-    camera: "ntu",
-    fps: 30.0,
     classes: &classes::NTU,
     protocols: &[
         Protocol {

@@ -1,10 +1,10 @@
 //! Data sets whose labels are in their file or folder names.
 
-use crate::benchmark::{Benchmark, ClipName};
-use crate::files::{self, visible_entries};
-use crate::formats::Video;
-use crate::scene::Scene;
-use crate::{Entry, Problem, Result, Source};
+use crate::Entry;
+use crate::benchmark::Benchmark;
+use recordings::files::{self, visible_entries};
+use recordings::layout::is_clip;
+use recordings::{ClipName, Problem, Result, Scene, Source};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,19 +14,19 @@ pub fn benchmark(
     paths: &[PathBuf],
     scene: &Arc<Scene>,
 ) -> Result<Option<(&'static Benchmark, Vec<Entry>)>> {
-    let Some(ClipName { benchmark, .. }) = paths.iter().find_map(|path| ClipName::of(path)) else {
+    let Some(ClipName { collection, .. }) = paths.iter().find_map(|path| ClipName::of(path)) else {
         return Ok(None);
     };
     // Keyed, so that a clip which is there as both `.bin` and `.mat` counts once.
-    let mut entries = BTreeMap::new();
-    for path in paths.iter().filter(|path| Video::is_clip(path) && !path.is_dir()) {
-        let name = ClipName::of(path).filter(|name| name.benchmark == benchmark);
+    let (benchmark, mut entries) = (Benchmark::of(collection), BTreeMap::new());
+    for path in paths.iter().filter(|path| is_clip(path) && !path.is_dir()) {
+        let name = ClipName::of(path).filter(|name| name.collection == collection);
         let Some(name) = name else {
             let what =
                 format!("not named like a clip of {}, as those beside it are", benchmark.name);
             return Err(Problem::fixable(what, "rename it or move it away").at(path));
         };
-        entries.insert(name.order(), name.entry(Source::recorded(path.clone(), scene)));
+        entries.insert(name.order(), entry_of(&name, Source::recorded(path.clone(), scene)));
     }
     Ok(Some((benchmark, entries.into_values().collect())))
 }
@@ -36,7 +36,7 @@ pub fn by_label(paths: &[PathBuf], scene: &Arc<Scene>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for folder in paths.iter().filter(|path| path.is_dir()) {
         let mut clips = visible_entries(folder)?;
-        clips.retain(|path| Video::is_clip(path));
+        clips.retain(|path| is_clip(path));
         if clips.is_empty() {
             let help = "each clip of a label is a .mat, .npy, .npz or .bin file, or its own folder of frames";
             return Err(Problem::fixable("this label's folder holds no clips", help).at(folder));
@@ -49,4 +49,10 @@ pub fn by_label(paths: &[PathBuf], scene: &Arc<Scene>) -> Result<Vec<Entry>> {
         }));
     }
     Ok(entries)
+}
+
+/// A benchmark's clip, as its name describes it.
+pub fn entry_of(name: &ClipName, source: Source) -> Entry {
+    let label = Benchmark::of(name.collection).label(name).into();
+    Entry { source, label, subject: Some(name.subject.to_string()), part: None }
 }

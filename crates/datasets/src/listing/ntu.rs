@@ -1,37 +1,14 @@
-//! NTU RGB+D: a folder of PNG frames for each clip, unpacked or in the official zips.
+//! NTU RGB+D.
 
-use crate::benchmark::{ClipName, NTU};
-use crate::error::At;
-use crate::files::{self, visible_entries};
-use crate::formats::{Member, Zip, ZippedFrames};
-use crate::scene::Scene;
-use crate::{Entry, Problem, Result, Source};
-use rayon::prelude::*;
+use super::folders::entry_of;
+use crate::Entry;
+use recordings::{ClipName, Problem, Result, Scene, Source, ntu};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// How deep clips lie when each zip is unpacked into a folder of its own.
-const LEVELS: usize = 3;
-
-pub fn is_part(path: &Path) -> bool {
-    is_clip(path) || is_container(path)
-}
-
-fn is_clip(path: &Path) -> bool {
-    ClipName::of(path).is_some_and(|name| *name.benchmark == NTU)
-}
-
-/// The download also has zips of colour video and skeletons.
-fn is_container(path: &Path) -> bool {
-    let name = files::name(path).to_ascii_lowercase();
-    name.starts_with("nturgb")
-        && name.contains("depth")
-        && (files::extension(path) == "zip" || path.is_dir())
-}
-
 pub fn list(folder: &Path, paths: &[PathBuf], scene: &Arc<Scene>) -> Result<Vec<Entry>> {
-    let sources = sources(paths, LEVELS, scene)?;
+    let sources = ntu::clips(paths, scene)?;
     let masked = |source: &Source| {
         source
             .path()
@@ -46,46 +23,8 @@ pub fn list(folder: &Path, paths: &[PathBuf], scene: &Arc<Scene>) -> Result<Vec<
     let mut entries = BTreeMap::new();
     for source in sources {
         if let Some(name) = ClipName::of(source.path()) {
-            entries.insert(name.order(), name.entry(source));
+            entries.insert(name.order(), entry_of(&name, source));
         }
     }
     Ok(entries.into_values().collect())
-}
-
-fn sources(paths: &[PathBuf], levels: usize, scene: &Arc<Scene>) -> Result<Vec<Source>> {
-    let clips = paths.iter().filter(|path| is_clip(path));
-    let mut found: Vec<_> = clips.map(|clip| Source::recorded(clip.clone(), scene)).collect();
-    let containers = paths.iter().filter(|path| is_container(path));
-    let (folders, zips): (Vec<_>, Vec<_>) = containers.partition(|path| path.is_dir());
-    for folder in folders.into_iter().filter(|_| levels > 1) {
-        found.extend(sources(&visible_entries(folder)?, levels - 1, scene)?);
-    }
-    let zips: Vec<_> = zips.par_iter().map(|zip| zipped(zip, scene).at(zip)).collect();
-    zips.into_iter().try_for_each(|zip| zip.map(|sources| found.extend(sources)))?;
-    Ok(found)
-}
-
-fn zipped(path: &Path, scene: &Arc<Scene>) -> std::result::Result<Vec<Source>, Problem> {
-    let zip = Arc::new(Zip::open(path)?);
-    let mut clips = BTreeMap::<String, Vec<(u32, Member)>>::new();
-    zip.for_each_member(|name, member| {
-        let Some((clip, frame)) = name.rsplit_once('/') else { return };
-        let Some(number) = frame_number(frame) else { return };
-        match clips.get_mut(clip) {
-            Some(frames) => frames.push((number, member)),
-            None => drop(clips.insert(clip.into(), vec![(number, member)])),
-        }
-    })?;
-    let source = |(clip, mut frames): (String, Vec<(u32, Member)>)| {
-        frames.sort_by_key(|frame| frame.0);
-        let frames =
-            ZippedFrames { zip: zip.clone(), frames: frames.iter().map(|f| f.1).collect() };
-        Source::zipped(path.join(clip), frames, scene)
-    };
-    Ok(clips.into_iter().filter(|(clip, _)| is_clip(clip.as_ref())).map(source).collect())
-}
-
-/// Of `MDepth-00000001.png` or `Depth-00000001.png`.
-fn frame_number(name: &str) -> Option<u32> {
-    name.trim_start_matches('M').strip_prefix("Depth-")?.strip_suffix(".png")?.parse().ok()
 }

@@ -1,12 +1,9 @@
 //! `clips.csv`, as spreadsheets save it.
 
-use crate::error::At;
-use crate::files::read_text;
-use crate::formats::Frames;
-use crate::recording::Recording;
-use crate::scene::Scene;
-use crate::{Entry, Part, Problem, Result, Row, Source};
+use crate::{Entry, Part};
 use csv::{ReaderBuilder, StringRecord, Trim};
+use recordings::files::read_text;
+use recordings::{At, Frames, Problem, Recording, Result, Row, Scene, Source};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,22 +1,20 @@
 //! The architectures. Each describes a clip, and one kind of head classifies the description.
 
 mod head;
+pub mod outputs;
 mod pointmapnet;
 mod sfcnet;
 mod threedv;
 
-pub use head::Head;
+pub use head::CLASSIFIER;
 pub use pointmapnet::{Maps, PointMapNetConfig};
 pub use sfcnet::{Fusion, SfcNetConfig};
 pub use threedv::ThreeDvConfig;
 
 use crate::{Error, Result};
 use clips::{Form, Recipe};
-use pointnet2::{Encoder, EncoderConfig, Mode};
+use graph::{Graph, Value};
 use serde::{Deserialize, Serialize};
-use std::fmt::Debug;
-use tch::Tensor;
-use tch::nn::Path;
 
 /// A network's kind and sizes.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -30,60 +28,39 @@ pub enum NetworkConfig {
     /// 3DV-PointNet++: rank-pooled voxels beside a few frames.
     #[serde(rename = "3dv")]
     ThreeDv(ThreeDvConfig),
-}
-
-/// What a network makes of a batch. Every tensor is `[batch, width]`.
-#[derive(Debug)]
-pub struct Features {
-    /// What each map or stream gives, by name.
-    pub parts: Vec<(&'static str, Tensor)>,
-    /// What the classifier sees.
-    pub joint: Tensor,
-    /// Under attention fusion, the mean weight of each of `parts`.
-    pub weights: Option<Tensor>,
-}
-
-impl Features {
-    fn side_by_side(parts: Vec<(&'static str, Tensor)>) -> Result<Self> {
-        let joint = Tensor::f_cat(&parts.iter().map(|part| &part.1).collect::<Vec<_>>(), 1)?;
-        Ok(Self { parts, joint, weights: None })
-    }
-}
-
-pub trait Network: Debug + Send {
-    /// `inputs` is `[batch, clouds, points, channels]`, and finite.
-    fn forward(&self, inputs: &Tensor, mode: Mode) -> Result<Features>;
-
-    /// The width of the joint features.
-    fn width(&self) -> usize;
+    /// A network of your own, from an input of the recipe to an output named
+    /// [`joint`](outputs::JOINT). Dropout and a linear layer to the classes are added. Any other
+    /// outputs are kept as features.
+    Graph(Graph),
 }
 
 impl NetworkConfig {
-    pub(crate) fn validate(&self, input: &Recipe) -> Result<()> {
-        check_width("head_width", self.head_width(), 0)?;
-        match (self, &input.form) {
-            (Self::PointMapNet(network), Form::Frames(_)) => network.validate(input),
-            (Self::SfcNet(network), Form::Streams(_)) => network.validate(input),
-            (Self::ThreeDv(network), Form::Ranks(_)) => network.validate(input),
-            _ => Err(Error::OtherForm),
-        }
+    pub(crate) fn graph(&self, input: &Recipe, classes: usize) -> Result<Graph> {
+        let mut graph = Graph::new(&input.shape())?;
+        let (joint, head_width) = match (self, &input.form) {
+            (Self::PointMapNet(own), Form::Frames(_)) => (own.build(&mut graph)?, own.head_width),
+            (Self::SfcNet(own), Form::Streams(_)) => (own.build(&mut graph)?, own.head_width),
+            (Self::ThreeDv(own), Form::Ranks(_)) => (own.build(&mut graph)?, own.head_width),
+            (Self::Graph(own), _) => return with_classifier(own.clone(), input, classes),
+            _ => return Err(Error::OtherForm),
+        };
+        check_width("head_width", head_width, 0)?;
+        graph.set_output(outputs::JOINT, joint)?;
+        let hidden = head::hidden_layer(&mut graph, joint, head_width)?;
+        head::classify(&mut graph, hidden, classes)?;
+        Ok(graph)
     }
+}
 
-    pub(crate) fn init(&self, path: &Path, input: &Recipe) -> Result<Box<dyn Network>> {
-        Ok(match self {
-            Self::PointMapNet(network) => Box::new(network.init(path, input)?),
-            Self::SfcNet(network) => Box::new(network.init(path, input)?),
-            Self::ThreeDv(network) => Box::new(network.init(path, input)?),
-        })
+fn with_classifier(mut graph: Graph, input: &Recipe, classes: usize) -> Result<Graph> {
+    let (expected, found) = (input.shape(), graph.shape(graph.input()));
+    if found != expected {
+        return Err(Error::Shape { expected, found: found.into() });
     }
-
-    pub(crate) fn head_width(&self) -> usize {
-        match self {
-            Self::PointMapNet(network) => network.head_width,
-            Self::SfcNet(network) => network.head_width,
-            Self::ThreeDv(network) => network.head_width,
-        }
-    }
+    let joint = graph.output(outputs::JOINT)?;
+    let joint = flatten(&mut graph, joint)?;
+    head::classify(&mut graph, joint, classes)?;
+    Ok(graph)
 }
 
 fn check_width(key: &'static str, value: usize, least: usize) -> Result<()> {
@@ -95,14 +72,13 @@ fn check_width(key: &'static str, value: usize, least: usize) -> Result<()> {
     }
 }
 
-/// An encoder for clouds whose points have `channels` values, x, y and z among them.
-fn encoder(config: &EncoderConfig, path: &Path, channels: usize) -> Result<Encoder> {
-    Ok(config.init(path, channels - 3)?.known_finite())
+fn flatten(graph: &mut Graph, value: Value) -> Result<Value> {
+    Ok(graph.reshape(value, &[graph.shape(value).iter().product()])?)
 }
 
-/// `clouds` is `[clouds, points, channels]`; the result is `[clouds, width]`.
-fn encode(encoder: &Encoder, clouds: &Tensor, mode: Mode) -> Result<Tensor> {
-    let points = clouds.f_narrow(2, 0, 3)?.f_contiguous()?;
-    let features = (clouds.size3()?.2 > 3).then(|| clouds.f_slice(2, 3, None, 1)).transpose()?;
-    Ok(encoder.forward(&points, features.as_ref(), mode)?)
+/// One cloud of the input, as `[points, channels]`.
+fn cloud(graph: &mut Graph, number: i32) -> Result<Value> {
+    let shape = graph.shape(graph.input())[1..].to_vec();
+    let cloud = graph.slice(graph.input(), 0, number..number + 1)?;
+    Ok(graph.reshape(cloud, &shape)?)
 }

@@ -1,11 +1,8 @@
-use super::{Features, Network, encode, encoder};
 use crate::Result;
-use clips::Recipe;
-use mixer::{FeatureMap, MapKind, MixerConfig};
-use pointnet2::{Encoder, EncoderConfig, Mode};
+use graph::{Graph, Value};
+use mixer::{MapKind, MixerConfig};
+use pointnet2::EncoderConfig;
 use serde::{Deserialize, Serialize};
-use tch::Tensor;
-use tch::nn::Path;
 
 /// PointMapNet's sizes, and which of its parts are there.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -44,43 +41,17 @@ impl Maps {
     }
 }
 
-#[derive(Debug)]
-pub struct PointMapNet {
-    encoder: Encoder,
-    maps: Vec<(&'static str, FeatureMap)>,
-    channels: usize,
-}
-
 impl PointMapNetConfig {
-    pub(super) fn validate(&self, input: &Recipe) -> Result<()> {
-        self.encoder.validate(input.points)?;
-        let mut kinds = self.maps.kinds().iter();
-        Ok(kinds.try_for_each(|&(_, kind)| self.mixer.validate(kind, input.frames))?)
-    }
-
-    pub(super) fn init(&self, path: &Path, input: &Recipe) -> Result<PointMapNet> {
-        let channels = self.encoder.output_width();
-        let map = |&(name, kind)| {
-            Ok((name, self.mixer.init(&(path / name), kind, input.frames, channels)?))
-        };
-        Ok(PointMapNet {
-            encoder: encoder(&self.encoder, &(path / "encoder"), input.shape()[2])?,
-            maps: self.maps.kinds().iter().map(map).collect::<Result<_>>()?,
-            channels,
-        })
-    }
-}
-
-impl Network for PointMapNet {
-    fn forward(&self, clips: &Tensor, mode: Mode) -> Result<Features> {
-        let (batch, frames, _, _) = clips.size4()?;
-        let actions = encode(&self.encoder, &clips.f_flatten(0, 1)?, mode)?;
-        let actions = actions.f_unflatten(0, [batch, frames])?;
-        let maps = self.maps.iter().map(|(name, map)| Ok((*name, map.forward(&actions)?)));
-        Features::side_by_side(maps.collect::<Result<_>>()?)
-    }
-
-    fn width(&self) -> usize {
-        self.maps.len() * self.channels
+    /// The input is `[frames, points, channels]`. It returns the joint features.
+    pub(super) fn build(&self, graph: &mut Graph) -> Result<Value> {
+        let frames = graph.input();
+        let actions = self.encoder.build(graph, "encoder", frames)?;
+        let mut maps = Vec::new();
+        for &(name, kind) in self.maps.kinds() {
+            let map = self.mixer.build(graph, name, kind, actions)?;
+            graph.set_output(name, map)?;
+            maps.push(map);
+        }
+        Ok(graph.concat(&maps, 0)?)
     }
 }

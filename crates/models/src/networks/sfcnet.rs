@@ -1,11 +1,8 @@
-use super::{Features, Network, check_width, encode, encoder};
+use super::{check_width, cloud, outputs};
 use crate::Result;
-use clips::Recipe;
-use mixer::Linear;
-use pointnet2::{Encoder, EncoderConfig, Mode};
+use graph::{Graph, Value};
+use pointnet2::EncoderConfig;
 use serde::{Deserialize, Serialize};
-use tch::Tensor;
-use tch::nn::Path;
 
 /// SFCNet's sizes, and which of its parts are there.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -37,88 +34,49 @@ pub enum Fusion {
     Coarse,
 }
 
-#[derive(Debug)]
-pub struct SfcNet {
-    streams: Vec<Stream>,
-    fusion: Fusion,
-    restore: Linear,
-    width: usize,
-}
-
-#[derive(Debug)]
-struct Stream {
-    name: &'static str,
-    /// Its place in the input.
-    cloud: i64,
-    encoder: Encoder,
-    project: Linear,
-    score: Option<[Linear; 2]>,
-}
-
 impl SfcNetConfig {
-    pub(super) fn validate(&self, input: &Recipe) -> Result<()> {
-        self.encoder.validate(input.points)?;
-        check_width("fusion_width", self.fusion_width, 1)
-    }
-
-    pub(super) fn init(&self, path: &Path, input: &Recipe) -> Result<SfcNet> {
-        let (width, narrow) = (self.encoder.output_width(), self.fusion_width);
-        let stream = |&(name, cloud): &(&'static str, i64)| -> Result<Stream> {
-            let path = &(path / name);
-            let scorer = |layer: usize| Linear::new(&(path / "score" / layer), narrow, narrow);
-            Ok(Stream {
-                name,
-                cloud,
-                encoder: encoder(&self.encoder, &(path / "encoder"), input.shape()[2])?,
-                project: Linear::new(&(path / "project"), width, narrow)?,
-                score: match self.fusion {
-                    Fusion::Attention => Some([scorer(0)?, scorer(1)?]),
-                    _ => None,
-                },
-            })
-        };
+    /// The input is the fine cloud and the coarse one. It returns the joint features.
+    pub(super) fn build(&self, graph: &mut Graph) -> Result<Value> {
+        check_width("fusion_width", self.fusion_width, 1)?;
         let both = [("fine", 0), ("coarse", 1)];
-        let (streams, fused) = match self.fusion {
-            Fusion::Fine => (&both[..1], narrow),
-            Fusion::Coarse => (&both[1..], narrow),
-            Fusion::Concat => (&both[..], 2 * narrow),
-            Fusion::Attention | Fusion::Add => (&both[..], narrow),
+        let used = match self.fusion {
+            Fusion::Fine => &both[..1],
+            Fusion::Coarse => &both[1..],
+            Fusion::Attention | Fusion::Concat | Fusion::Add => &both,
         };
-        Ok(SfcNet {
-            streams: streams.iter().map(stream).collect::<Result<_>>()?,
-            fusion: self.fusion,
-            restore: Linear::new(&(path / "restore"), fused, width)?,
-            width,
-        })
+        let (mut streams, mut scores, mut width) = (Vec::new(), Vec::new(), 0);
+        for &(name, place) in used {
+            let voxels = cloud(graph, place)?;
+            let encoded = self.encoder.build(graph, &format!("{name}.encoder"), voxels)?;
+            width = graph.width(encoded);
+            let stream = graph.linear(&format!("{name}.project"), encoded, self.fusion_width)?;
+            graph.set_output(name, stream)?;
+            streams.push(stream);
+            if self.fusion == Fusion::Attention {
+                scores.push(score(graph, name, stream)?);
+            }
+        }
+        let fused = match self.fusion {
+            Fusion::Attention => attend(graph, &streams, &scores)?,
+            Fusion::Add => graph.add(streams[0], streams[1])?,
+            Fusion::Concat | Fusion::Fine | Fusion::Coarse => graph.concat(&streams, 0)?,
+        };
+        Ok(graph.linear("restore", fused, width)?)
     }
 }
 
-impl Network for SfcNet {
-    fn forward(&self, inputs: &Tensor, mode: Mode) -> Result<Features> {
-        let (mut parts, mut scores) = (Vec::new(), Vec::new());
-        for stream in &self.streams {
-            let encoded = encode(&stream.encoder, &inputs.f_select(1, stream.cloud)?, mode)?;
-            let projected = stream.project.forward(&encoded)?;
-            if let Some([first, second]) = &stream.score {
-                scores.push(second.forward(&first.forward(&projected)?.f_relu()?)?);
-            }
-            parts.push((stream.name, projected));
-        }
+fn score(graph: &mut Graph, name: &str, stream: Value) -> graph::Result<Value> {
+    let width = graph.width(stream);
+    let hidden = graph.linear(&format!("{name}.score.0"), stream, width)?;
+    let hidden = graph.relu(hidden)?;
+    graph.linear(&format!("{name}.score.1"), hidden, width)
+}
 
-        let streams = Tensor::f_stack(&parts.iter().map(|part| &part.1).collect::<Vec<_>>(), 1)?;
-        let (fused, weights) = match self.fusion {
-            Fusion::Attention => {
-                let weights = Tensor::f_stack(&scores, 1)?.f_softmax(1, None)?;
-                let fused = streams.f_mul(&weights)?.f_sum_dim_intlist(1, false, None)?;
-                (fused, Some(weights.f_detach()?.f_mean_dim(2, false, None)?))
-            }
-            Fusion::Add => (streams.f_sum_dim_intlist(1, false, None)?, None),
-            Fusion::Concat | Fusion::Fine | Fusion::Coarse => (streams.f_flatten(1, 2)?, None),
-        };
-        Ok(Features { parts, joint: self.restore.forward(&fused)?, weights })
-    }
-
-    fn width(&self) -> usize {
-        self.width
-    }
+fn attend(graph: &mut Graph, streams: &[Value], scores: &[Value]) -> graph::Result<Value> {
+    let (streams, scores) = (graph.stack(streams)?, graph.stack(scores)?);
+    let weights = graph.softmax(scores, 0)?;
+    let mean_weights = graph.mean(weights, 1)?;
+    graph.set_output(outputs::STREAM_WEIGHTS, mean_weights)?;
+    let weighted = graph.multiply(streams, weights)?;
+    graph.sum(weighted, 0)
 }

@@ -1,10 +1,8 @@
-use super::{Features, Network, encode, encoder};
+use super::{cloud, flatten};
 use crate::Result;
-use clips::Recipe;
-use pointnet2::{Encoder, EncoderConfig, Mode};
+use graph::{Graph, Value};
+use pointnet2::EncoderConfig;
 use serde::{Deserialize, Serialize};
-use tch::Tensor;
-use tch::nn::Path;
 
 /// 3DV-PointNet++'s sizes.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -18,39 +16,19 @@ pub struct ThreeDvConfig {
     pub appearance: EncoderConfig,
 }
 
-#[derive(Debug)]
-pub struct ThreeDv {
-    motion: Encoder,
-    appearance: Encoder,
-    width: usize,
-}
-
 impl ThreeDvConfig {
-    pub(super) fn validate(&self, input: &Recipe) -> Result<()> {
-        self.motion.validate(input.points)?;
-        Ok(self.appearance.validate(input.points)?)
-    }
+    /// The input is the rank-pooled voxels, and then the frames. It returns the joint features.
+    pub(super) fn build(&self, graph: &mut Graph) -> Result<Value> {
+        let voxels = cloud(graph, 0)?;
+        let motion = self.motion.build(graph, "motion", voxels)?;
+        graph.set_output("motion", motion)?;
 
-    pub(super) fn init(&self, path: &Path, input: &Recipe) -> Result<ThreeDv> {
-        let [clouds, _, channels] = input.shape();
-        Ok(ThreeDv {
-            motion: encoder(&self.motion, &(path / "motion"), channels)?,
-            appearance: encoder(&self.appearance, &(path / "appearance"), 3)?,
-            width: self.motion.output_width() + (clouds - 1) * self.appearance.output_width(),
-        })
-    }
-}
-
-impl Network for ThreeDv {
-    fn forward(&self, inputs: &Tensor, mode: Mode) -> Result<Features> {
-        let motion = encode(&self.motion, &inputs.f_select(1, 0)?, mode)?;
-        let frames = inputs.f_slice(1, 1, None, 1)?.f_narrow(3, 0, 3)?.f_flatten(0, 1)?;
-        let appearance =
-            encode(&self.appearance, &frames, mode)?.f_reshape([inputs.size4()?.0, -1])?;
-        Features::side_by_side(vec![("motion", motion), ("appearance", appearance)])
-    }
-
-    fn width(&self) -> usize {
-        self.width
+        let clouds = graph.shape(graph.input())[0];
+        let frames = graph.slice(graph.input(), 0, 1..clouds as i32)?;
+        let positions = graph.slice(frames, 2, 0..3)?;
+        let each_frame = self.appearance.build(graph, "appearance", positions)?;
+        let appearance = flatten(graph, each_frame)?;
+        graph.set_output("appearance", appearance)?;
+        Ok(graph.concat(&[motion, appearance], 0)?)
     }
 }

@@ -1,38 +1,38 @@
-use crate::arguments::{ConfigArguments, DeviceArgument};
+use crate::Libtorch;
+use crate::arguments::{ConfigArguments, DeviceArguments};
 use crate::output::Output;
 use anyhow::Result;
+use datasets::Entry;
+use models::Model;
 use serde_json::json;
 
 #[derive(clap::Args)]
 pub struct Bench {
     #[command(flatten)]
-    config: ConfigArguments,
+    pub config: ConfigArguments,
     /// Clips a training step [default: the model's training.batch]
     #[arg(long, value_name = "N")]
-    batch: Option<usize>,
+    pub batch: Option<usize>,
+    /// Time only the labelling, which needs no libtorch
+    #[arg(long, conflicts_with = "batch")]
+    inference: bool,
     #[command(flatten)]
-    device: DeviceArgument,
+    pub device: DeviceArguments,
 }
 
 impl Bench {
-    pub fn run(self, output: Output) -> Result<()> {
-        let mut config = self.config.config()?;
-        config.training.batch = self.batch.unwrap_or(config.training.batch);
-        let timings = training::bench(&config, self.device.select()?)?;
-        let times = [timings.infer_per_clip, timings.train_per_clip, timings.draw_per_clip];
-        let [infer, train, draw] = times.map(|time| 1e3 * time.as_secs_f64());
-        let (batch, parameters) = (config.training.batch, timings.parameters);
+    pub fn run(self, output: Output, torch: &dyn Libtorch) -> Result<()> {
+        if !self.inference {
+            return torch.bench(self, output);
+        }
+        let (device, config) = (self.device.select(torch)?, self.config.config()?);
+        let (dataset, clips) = evaluation::synthetic_clips(&config.input)?;
+        let model = Model::new(config.model(), Entry::labels(dataset.entries()), 0, device)?;
+        let infer = 1e3 * evaluation::time_labelling(&model, &clips, 2.0)?.as_secs_f64();
+        let parameters = model.parameter_count();
         output.print(
-            &format!("{parameters} parameters. A synthetic clip takes {infer:.2} ms to label, and {train:.2} ms to train on at batch {batch}."),
-            json!({
-                "infer_ms_per_clip": infer,
-                "train_ms_per_clip": train,
-                "draw_ms_per_clip": draw,
-                "batch": batch,
-                "parameters": parameters,
-                "device_mb": timings.device_bytes.map(|bytes| bytes >> 20),
-                "config": config,
-            }),
+            &format!("{parameters} parameters. A synthetic clip takes {infer:.2} ms to label."),
+            json!({"infer_ms_per_clip": infer, "parameters": parameters, "config": config}),
         )
     }
 }

@@ -1,11 +1,12 @@
-use crate::arguments::{DataArguments, DeviceArgument, OverlapArgument, check_outside};
+use crate::Libtorch;
+use crate::arguments::{DataArguments, DeviceArguments, OverlapArgument, check_outside};
 use crate::display::Display;
 use crate::output::Output;
 use anyhow::{Result, ensure};
 use datasets::Dataset;
+use evaluation::Evaluation;
 use models::Model;
 use std::path::{self, PathBuf};
-use training::Evaluation;
 
 #[derive(clap::Args)]
 pub struct Eval {
@@ -25,12 +26,12 @@ pub struct Eval {
     #[arg(long, value_name = "FILE.npy")]
     features: Option<PathBuf>,
     #[command(flatten)]
-    device: DeviceArgument,
+    device: DeviceArguments,
 }
 
 impl Eval {
-    pub fn run(self, output: Output) -> Result<()> {
-        let model = Model::load(&self.model, self.device.select()?)?;
+    pub fn run(self, output: Output, torch: &dyn Libtorch) -> Result<()> {
+        let model = Model::load(&self.model, self.device.select(torch)?)?;
         let dataset = self.data.open()?;
         let own = model.trained_on().map(|trained_on| trained_on.split.as_str());
         let own = own.filter(|own| *own != "none" && dataset.splits().contains(own));
@@ -39,10 +40,11 @@ impl Eval {
         let (cache, overlap) = (self.data.cache(), self.overlap.choice());
         let feature_rows = if self.features.is_some() { usize::MAX } else { 0 };
 
-        let display = Display::new();
-        let evaluation = training::evaluate(&model, &split, &cache, overlap, feature_rows, &|p| {
-            display.show(p)
-        })?;
+        let display = Display::with_bar();
+        let evaluation =
+            evaluation::evaluate(&model, &split, &cache, overlap, feature_rows, &|p| {
+                display.show(p)
+            })?;
         drop(display);
         self.predictions.map_or(Ok(()), |path| evaluation.write_predictions(&path))?;
         self.features.map_or(Ok(()), |path| evaluation.write_features(&path))?;

@@ -4,12 +4,14 @@ use crate::output::Output;
 use crate::scene::SceneArguments;
 use anyhow::{Context, Result, bail};
 use clips::{Form, Recipe};
-use datasets::{Dataset, Entry, Source, Summary, Survey, check_replaceable, read_each};
+use datasets::{Dataset, Entry, read_each};
+use evaluation::{MixedUnits, Note, Progress};
 use models::{Device, Model};
+use recordings::files::check_replaceable;
+use recordings::{Source, Summary, Survey};
 use serde_json::json;
 use std::fs;
 use std::path::{Path, PathBuf};
-use training::{MixedUnits, Note, Progress};
 
 #[derive(clap::Args)]
 pub struct Inspect {
@@ -152,7 +154,7 @@ impl Inspect {
             || path.exists()
                 && path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("toml"));
         let mut config = match is_trained {
-            true => training::RunConfig::for_model(Model::load(path, Device::Cpu)?.config())?,
+            true => run_config::RunConfig::for_model(Model::load(path, Device::Cpu)?.config())?,
             false => read_config(&self.model, None)?,
         };
         self.set.apply(&mut config)?;
@@ -171,7 +173,7 @@ struct Findings {
 
 /// Reads every clip, and tells of the odd ones. It is an error if none can be read.
 fn survey(dataset: &Dataset) -> Result<Findings> {
-    let (entries, display) = (dataset.entries(), Display::new());
+    let (entries, display) = (dataset.entries(), Display::with_bar());
     let progress = |done| display.show(Progress::Prepared { done, total: entries.len() });
     let (surveys, unreadable) = read_each(entries, Source::survey, progress);
     if !entries.is_empty() && surveys.iter().all(Option::is_none) {

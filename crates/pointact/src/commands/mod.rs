@@ -1,5 +1,6 @@
 mod bench;
 mod eval;
+mod export;
 mod inspect;
 mod predict;
 mod prepare;
@@ -9,6 +10,7 @@ mod watch;
 
 pub use bench::Bench;
 pub use eval::Eval;
+pub use export::Export;
 pub use inspect::Inspect;
 pub use predict::Predict;
 pub use prepare::Prepare;

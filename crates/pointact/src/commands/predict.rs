@@ -1,11 +1,12 @@
-use crate::arguments::DeviceArgument;
+use crate::Libtorch;
+use crate::arguments::DeviceArguments;
 use crate::display::Display;
 use crate::output::Output;
 use crate::scene::SceneArguments;
 use anyhow::{Context, Result};
-use datasets::Source;
 use models::{Model, Prediction};
 use rayon::prelude::*;
+use recordings::Source;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -22,15 +23,15 @@ pub struct Predict {
     #[command(flatten)]
     scene: SceneArguments,
     #[command(flatten)]
-    device: DeviceArgument,
+    device: DeviceArguments,
 }
 
 /// Clips that are read side by side before their labels are printed.
 const READ_AHEAD: usize = 32;
 
 impl Predict {
-    pub fn run(self, output: Output) -> Result<()> {
-        let model = Model::load(&self.model, self.device.select()?)?;
+    pub fn run(self, output: Output, torch: &dyn Libtorch) -> Result<()> {
+        let model = Model::load(&self.model, self.device.select(torch)?)?;
         let (recipe, scene) = (&model.config().input, self.scene.options());
         let mut sources = Source::open_each(&self.clips, &scene);
         for paths in self.clips.chunks(READ_AHEAD) {

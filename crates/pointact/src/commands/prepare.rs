@@ -23,9 +23,9 @@ impl Prepare {
         config.validate()?;
         let set = self.out.map(PreparedSet::begin).transpose()?;
         let cache = set.as_ref().map_or_else(|| self.data.cache(), PreparedSet::cache);
-        let display = Display::new();
+        let display = Display::with_bar();
         let clips =
-            training::prepare(dataset.entries(), &config.input, &cache, &|p| display.show(p))?;
+            evaluation::prepare(dataset.entries(), &config.input, &cache, &|p| display.show(p))?;
         set.map_or(Ok(()), |set| set.finish(&dataset, &clips))?;
         drop(display);
         output.print(

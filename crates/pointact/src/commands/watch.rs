@@ -1,11 +1,12 @@
-use crate::arguments::DeviceArgument;
+use crate::Libtorch;
+use crate::arguments::DeviceArguments;
 use crate::display::Display;
 use crate::output::Output;
 use crate::process;
 use crate::scene::SceneArguments;
 use anyhow::{Context, Result, ensure};
-use datasets::{Feed, Problem};
 use models::{Event, Live, LiveOptions, Model};
+use recordings::{Feed, Problem};
 use serde_json::json;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -31,12 +32,13 @@ pub struct Watch {
     #[command(flatten)]
     scene: SceneArguments,
     #[command(flatten)]
-    device: DeviceArgument,
+    device: DeviceArguments,
 }
 
 impl Watch {
-    pub fn run(self, output: Output) -> Result<()> {
-        let model = Model::load(&self.model, self.device.select()?)?;
+    pub fn run(self, output: Output, torch: &dyn Libtorch) -> Result<()> {
+        let model = Model::load(&self.model, self.device.select(torch)?)?;
+        model.warm_up()?;
         let mut feed = match self.source.as_os_str() == "-" {
             true => Feed::raw(std::io::stdin(), self.size, &self.scene.options())?,
             false => Feed::open(&self.source, &self.scene.options(), self.wait)?,

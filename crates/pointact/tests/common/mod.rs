@@ -72,7 +72,9 @@ impl Scratch {
 
     /// The library path that cargo sets is cleared, since a built binary must start without one.
     pub fn command_under(&self, launcher: &[&str], line: &str) -> Command {
-        let words = [launcher, &[env!("CARGO_BIN_EXE_pointact")]].concat();
+        // Cargo's own runner starts only the test itself.
+        let emulator = option_env!("POINTACT_TEST_EMULATOR");
+        let words = [launcher, emulator.as_slice(), &[env!("CARGO_BIN_EXE_pointact")]].concat();
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).args(line.split(' ')).current_dir(self.0.path());
         command.env("POINTACT_CACHE", self.path("cache")).env_remove("LD_LIBRARY_PATH");

@@ -1,0 +1,213 @@
+use crate::error::At;
+use crate::formats::limits::read_whole_file;
+use crate::formats::{Frames, Video, Visit, ZippedFrames};
+use crate::layout::is_table;
+use crate::recording::{Recording, hash_files};
+use crate::scene::{Scene, data_folder_around};
+use crate::{Frame, MadeFrames, Problem, Result, Row, SceneOptions};
+use clips::{Clip, PreparedClip};
+use depth2cloud::Unprojector;
+use std::collections::HashMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use xxhash_rust::xxh3::Xxh3;
+
+/// One clip that can be read: where it is, and how what it holds becomes metres.
+#[derive(Clone, Debug)]
+pub struct Source {
+    path: PathBuf,
+    scene: Arc<Scene>,
+    content: Content,
+    row: Option<Row>,
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    Recorded,
+    Stretch(Arc<Recording>, Frames),
+    Zipped(ZippedFrames),
+    Made(Arc<dyn MadeFrames>),
+    Prepared(PathBuf),
+}
+
+impl Source {
+    /// A lone clip: a file, a folder of frames, or one frame.
+    pub fn open(path: impl AsRef<Path>, options: &SceneOptions) -> Result<Self> {
+        Self::open_among(path.as_ref(), options, &mut HashMap::new())
+    }
+
+    /// [Opens](Self::open) each clip in turn. Those of one data folder share its scene, so that its
+    /// background is learnt once.
+    pub fn open_each(
+        paths: impl IntoIterator<Item: AsRef<Path>>,
+        options: &SceneOptions,
+    ) -> impl Iterator<Item = Result<Self>> {
+        let mut scenes = HashMap::new();
+        paths.into_iter().map(move |path| Self::open_among(path.as_ref(), options, &mut scenes))
+    }
+
+    fn open_among(
+        path: &Path,
+        options: &SceneOptions,
+        scenes: &mut HashMap<Option<PathBuf>, Arc<Scene>>,
+    ) -> Result<Self> {
+        fs::metadata(path).at(path)?;
+        let folder = data_folder_around(path)?;
+        if !scenes.contains_key(&folder) {
+            let scene = match &folder {
+                Some(folder) => Scene::of_folder(folder, options),
+                None => Scene::of_options(options),
+            };
+            scenes.insert(folder.clone(), Arc::new(scene?));
+        }
+        Ok(Self::recorded(path.to_owned(), &scenes[&folder]))
+    }
+
+    /// A file or a folder of frames, in a scene that is already known.
+    pub fn recorded(path: PathBuf, scene: &Arc<Scene>) -> Self {
+        Self { path, scene: scene.clone(), content: Content::Recorded, row: None }
+    }
+
+    /// The same, cut to some frames of its recording.
+    pub fn stretch(self, recording: Arc<Recording>, frames: Frames) -> Self {
+        Self { content: Content::Stretch(recording, frames), ..self }
+    }
+
+    /// The same, with its [row](Self::row).
+    pub fn listed_on(self, row: Option<Row>) -> Self {
+        Self { row, ..self }
+    }
+
+    pub(crate) fn zipped(path: PathBuf, frames: ZippedFrames, scene: &Arc<Scene>) -> Self {
+        Self { path, scene: scene.clone(), content: Content::Zipped(frames), row: None }
+    }
+
+    /// Frames that a program makes. `name` stands for their path.
+    pub fn made(
+        name: impl Into<PathBuf>,
+        frames: impl MadeFrames + 'static,
+        scene: &Arc<Scene>,
+    ) -> Self {
+        Self {
+            path: name.into(),
+            scene: scene.clone(),
+            content: Content::Made(Arc::new(frames)),
+            row: None,
+        }
+    }
+
+    /// A clip that is in memory, upright and in metres.
+    pub fn of_clip(name: impl Into<PathBuf>, clip: Clip) -> Self {
+        let scene = Scene::at_rate(clip.fps).into();
+        Self::made(name, clip, &scene)
+    }
+
+    /// A clip named `path` that has been prepared into `file`.
+    pub fn prepared(path: PathBuf, file: PathBuf) -> Self {
+        Self { path, scene: Arc::default(), content: Content::Prepared(file), row: None }
+    }
+
+    /// The clip's file or folder. For a made or prepared clip, this is only its name.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Where a data set's table lists it.
+    pub fn row(&self) -> Option<Row> {
+        self.row
+    }
+
+    /// What to call it in a message.
+    pub fn name(&self) -> String {
+        Row::name(self.row, &self.path)
+    }
+
+    /// Calls `visit` with each frame as it is stored. An error that it returns ends the reading.
+    pub fn for_each_stored_frame(
+        &self,
+        mut visit: impl FnMut(Frame) -> std::result::Result<(), Problem>,
+    ) -> Result<()> {
+        let (camera, visit): (_, Visit) = (self.scene()?.camera, &mut visit);
+        match &self.content {
+            Content::Recorded => {
+                Video::at(&self.path)?.read(&self.path, &Frames::default(), camera, visit)
+            }
+            Content::Stretch(recording, frames) => {
+                recording.video.read(&self.path, frames, camera, visit)
+            }
+            Content::Zipped(frames) => frames.read(visit).at(&self.path),
+            Content::Made(frames) => frames.for_each(visit).at(&self.path),
+            Content::Prepared(file) => {
+                Err(Problem::invalid("a prepared clip has no frames").at(file))
+            }
+        }
+    }
+
+    /// Its camera and depth unit.
+    pub fn unprojector(&self) -> Result<Unprojector> {
+        self.scene()?.unprojector().at(&self.path)
+    }
+
+    /// Whether a file at `path` is this clip, or would be read along with it: as one of its frames,
+    /// as a clip beside it, or as its data set's table.
+    pub fn holds(&self, path: &Path) -> bool {
+        let Ok(own) = self.path.canonicalize() else { return false };
+        let folder =
+            std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+        let joins = |folder: PathBuf| {
+            Video::is_frame(path) && folder == own
+                || Video::is_clip(path) && self.row.is_none() && own.parent() == Some(&folder)
+                || is_table(path) && own.starts_with(folder)
+        };
+        path.canonicalize().is_ok_and(|path| path == own) || folder.is_some_and(joins)
+    }
+
+    pub(crate) fn scene(&self) -> Result<Scene> {
+        self.scene.for_clip(&self.path)
+    }
+
+    /// Its file, if it has been prepared.
+    pub fn prepared_file(&self) -> Option<&Path> {
+        if let Content::Prepared(file) = &self.content { Some(file) } else { None }
+    }
+
+    /// A hash of everything that the points depend on, or `None` for a clip with no recording.
+    pub fn digest(&self) -> Result<Option<u128>> {
+        let mut hasher = Xxh3::new();
+        let scene = Scene { background_path: None, ..self.scene()? };
+        write!(hasher, "{scene:?}").at(&self.path)?;
+        match &self.content {
+            Content::Recorded => {
+                let all = Frames::default();
+                write!(hasher, "{all:?}").at(&self.path)?;
+                hash_files(Video::at(&self.path)?.files(&all), &mut hasher)?;
+            }
+            Content::Stretch(recording, frames) => {
+                write!(hasher, "{frames:?}").at(&self.path)?;
+                recording.hash(frames, &mut hasher)?;
+            }
+            Content::Zipped(zipped) => {
+                zipped.frames.iter().for_each(|f| hasher.update(&f.signature()))
+            }
+            Content::Made(_) | Content::Prepared(_) => return Ok(None),
+        }
+        Ok(Some(hasher.digest128()))
+    }
+
+    /// Its files, if it has one for each frame.
+    pub(crate) fn frame_files(&self) -> Result<Option<Vec<PathBuf>>> {
+        match &self.content {
+            Content::Recorded => Video::at(&self.path)?.frame_files(&Frames::default()),
+            Content::Stretch(recording, frames) => recording.video.frame_files(frames),
+            _ => Ok(None),
+        }
+        .at(&self.path)
+    }
+}
+
+pub fn read_prepared(file: &Path) -> Result<PreparedClip> {
+    let clip = PreparedClip::from_bytes(&read_whole_file(file).at(file)?).at(file)?;
+    Ok(clip.tamed().at(file)?.unwrap_or(clip))
+}
