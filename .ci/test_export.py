@@ -22,14 +22,16 @@ def run(*words):
 def check(model):
     seen = []
     # A handful of points has copies and ties everywhere, and groups that are mostly padding.
-    for clip in ["data/wave/synthetic-0-s02-t1", "sparse.npy"]:
+    for clip in ["data/wave/synthetic-0-s02-t1", "lone/sparse.npy"]:
         run("pointact", "export", model, "--out", "model.onnx", "--example", clip)
         onnx.checker.check_model(folder / "model.onnx", full_check=True)
         session = onnxruntime.InferenceSession(folder / "model.onnx")
         example = dict(np.load(folder / "model.npz"))
         (scores,) = session.run(["scores"], {"input": example["input"]})
         np.testing.assert_allclose(scores, example["scores"], rtol=1e-3, atol=1e-6)
-        assert len(json.loads(session.get_modelmeta().custom_metadata_map["classes"])) == len(scores)
+        assert len(json.loads(session.get_modelmeta().custom_metadata_map["classes"])) == len(
+            scores
+        )
         seen.append(scores)
     assert not np.allclose(*seen, rtol=1e-2), f"{model} ignores its input"
     print(f"{model}: the same scores")
@@ -42,9 +44,10 @@ with tempfile.TemporaryDirectory() as name:
     table = (folder / "data/clips.csv").read_text().splitlines()
     (folder / "data/clips.csv").write_text("\n".join(table[:4]))
     lattice = np.random.default_rng(0).integers(0, [3, 9, 2], (6, 12, 3)) / 5 + [0, -0.8, 3]
-    np.save(folder / "sparse.npy", lattice.astype(np.float32))
+    (folder / "lone").mkdir()
+    np.save(folder / "lone/sparse.npy", lattice.astype(np.float32))
 
-    brief = ["--data=data", "--split=none", "--set=training.epochs=12"]
+    brief = ["--data=data", "--split=none", "--set=training.epochs=30"]
     for preset in PRESETS:
         run("pointact", "train", *brief, "--cache=cache", f"--model={preset}", f"--out={preset}")
         check(preset)

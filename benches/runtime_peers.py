@@ -31,7 +31,9 @@ def write_twin(config: dict[str, Any], path: Path) -> None:
     centres = model.centroids(clips)
     arrays = {"clips": clips} | {f"centres{level}": c for level, c in enumerate(centres)}
     torch.onnx.export(model, (clips, centres), path, input_names=list(arrays), verbose=False)
-    np.savez(path.with_suffix(".npz"), allow_pickle=False, **{n: a.numpy() for n, a in arrays.items()})
+    np.savez(
+        path.with_suffix(".npz"), allow_pickle=False, **{n: a.numpy() for n, a in arrays.items()}
+    )
 
 
 def load_peer(peer: str, path: Path) -> Callable[[], object]:
@@ -70,7 +72,9 @@ def main() -> None:
             write_twin(measure(ours)["config"], twin)
             commands = [ours, [*ours, "--f32"]]
             commands += [[sys.executable, __file__, "--child", peer, str(twin)] for peer in PEERS]
-            rounds = [[measure(c)["infer_ms_per_clip"] for c in commands] for _ in range(options.rounds)]
+            rounds = [
+                [measure(c)["infer_ms_per_clip"] for c in commands] for _ in range(options.rounds)
+            ]
         default, f32, runtime, openvino, bf16 = times = np.min(rounds, axis=0)
         ratios = [min(runtime, openvino) / default, min(runtime, openvino) / f32, bf16 / default]
         cells = [*(f"{time:.3g}" for time in times), *(f"{ratio:.1f}x" for ratio in ratios)]

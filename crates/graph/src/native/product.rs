@@ -37,9 +37,12 @@ pub struct Packed {
 }
 
 /// As many runs as the registers can hold six rows of.
-#[inline(always)]
-fn panel_runs<S: Simd>(_: S) -> usize {
+const fn panel_runs<S: Simd>() -> usize {
     if S::f32s::LEN == LANES { 4 } else { 1 }
+}
+
+fn panel_width<S: Simd>(_: S) -> usize {
+    LANES * panel_runs::<S>()
 }
 
 impl Packed {
@@ -49,7 +52,7 @@ impl Packed {
         let (runs, halves) = (outputs.div_ceil(LANES), usize::from(processor.rounds()));
         let depth = inputs.div_ceil(1 << halves);
         let mut panels = vec![Run::zeroed(); runs * depth];
-        let widest = LANES * dispatch!(processor.level, simd => panel_runs(simd));
+        let widest = dispatch!(processor.level, simd => panel_width(simd));
         let words: &mut [u32] = bytemuck::cast_slice_mut(&mut panels);
         for (number, panel) in words.chunks_mut((widest * depth).max(1)).enumerate() {
             let (first, width) = (number * widest, panel.len() / depth);
@@ -111,10 +114,15 @@ impl Packed {
 
     #[inline(always)]
     fn multiply_in<F: Format>(&self, format: F, rows: Rows, sink: &mut impl Sink) {
-        let (count, widest) = (rows.words.len() / rows.stride, panel_runs(format.simd()));
+        let (count, widest) = (rows.words.len() / rows.stride, panel_runs::<F::Simd>());
         for first in (0..count).step_by(TILE_ROWS) {
             let tile = first..count.min(first + TILE_ROWS);
             for run in (0..self.bias.len()).step_by(widest) {
+                // A constant condition, so that other levels do not compile the wide panels.
+                if const { panel_runs::<F::Simd>() == 1 } {
+                    self.panel::<F, 1>(format, rows, tile.clone(), run, sink);
+                    continue;
+                }
                 match widest.min(self.bias.len() - run) {
                     4 => self.panel::<F, 4>(format, rows, tile.clone(), run, sink),
                     3 => self.panel::<F, 3>(format, rows, tile.clone(), run, sink),

@@ -10,6 +10,9 @@ const A_THREAD: usize = 1 << 21;
 /// Waking from sleep takes longer than a small network's last task, so the caller first spins.
 const SPIN: Duration = Duration::from_micros(300);
 
+/// How long a helper stays awake for the next step.
+const LINGER: Duration = Duration::from_micros(100);
+
 /// How many threads some work may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Threads(usize);
@@ -51,7 +54,12 @@ impl Threads {
             working.fetch_sub(1, Ordering::Relaxed);
         };
         rayon::in_place_scope(|scope| {
-            (1..self.0).for_each(|_| scope.spawn(|_| drain()));
+            for _ in 1..self.0 {
+                scope.spawn(|_| {
+                    drain();
+                    rayon::spawn(linger);
+                });
+            }
             drain();
             // One of rayon's own threads finds other work while it waits.
             let until = rayon::current_thread_index().is_none().then(|| Instant::now() + SPIN);
@@ -60,5 +68,12 @@ impl Threads {
             }
         });
         outcome.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn linger() {
+    let until = Instant::now() + LINGER;
+    while rayon::yield_now() == Some(rayon::Yield::Idle) && Instant::now() < until {
+        std::thread::yield_now();
     }
 }

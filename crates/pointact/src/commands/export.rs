@@ -1,13 +1,12 @@
-use crate::arguments::check_outside;
 use crate::output::Output;
 use crate::scene::SceneArguments;
 use anyhow::{Context, Result, ensure};
-use models::archive::write_atomically;
 use models::export::{is_example, is_onnx};
 use models::{Device, Model};
 use recordings::Source;
 use recordings::files::check_replaceable;
 use serde_json::json;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -35,7 +34,8 @@ impl Export {
             files.push((path, example));
         }
         for (path, bytes) in &files {
-            write_atomically(path, bytes)?;
+            fs::write(path, bytes)
+                .with_context(|| format!("cannot write {}", printable::name(path)))?;
         }
 
         let names: Vec<_> = files.iter().map(|file| printable::name(&file.0)).collect();
@@ -55,7 +55,6 @@ impl Export {
     fn example(&self, model: &Model, clip: &Path, path: &Path) -> Result<Vec<u8>> {
         ensure!(path != self.out, "the example would overwrite {}", printable::name(path));
         let source = Source::open(clip, &self.scene.options())?;
-        check_outside(path, [&source].into_iter())?;
         check_replaceable(path, "an example that pointact exported", is_example)?;
         let prepared = source.prepare(model.config().input.storage())?;
         model.check_unit(prepared.measures().metres).with_context(|| printable::name(clip))?;
