@@ -11,7 +11,15 @@ import onnx
 import onnxruntime
 
 BUILT = Path(sys.argv[1]).resolve()
-PRESETS = "pointmap-lite pointmapnet pointmapnet-small sfcnet sfcnet-small 3dv 3dv-small".split()
+PRESETS = [
+    "pointmap-lite",
+    "pointmapnet",
+    "pointmapnet-small",
+    "sfcnet",
+    "sfcnet-small",
+    "3dv",
+    "3dv-small",
+]
 
 
 def run(*words):

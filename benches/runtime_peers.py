@@ -17,7 +17,15 @@ import numpy as np
 
 from timing import measure, median_ms
 
-PRESETS = "pointmap-lite pointmapnet-small sfcnet-small 3dv-small pointmapnet sfcnet 3dv".split()
+PRESETS = [
+    "pointmap-lite",
+    "pointmapnet-small",
+    "sfcnet-small",
+    "3dv-small",
+    "pointmapnet",
+    "sfcnet",
+    "3dv",
+]
 PEERS = ["ONNX Runtime", "OpenVINO f32", "OpenVINO bf16"]
 
 

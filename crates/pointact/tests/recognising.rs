@@ -66,7 +66,7 @@ fn export_writes_the_scores_of_predict_and_replaces_only_its_own_files() {
     let scratch = Scratch::with_data();
     let export = |out: &str| format!("export pointmap-lite-utd --out {out} --example {CLIP}");
     for _again in 0..2 {
-        assert_eq!(scratch.json(&export("lite.onnx"))["input"], serde_json::json!([4, 24, 96, 5]));
+        assert_eq!(scratch.json(&export("lite.onnx"))["input"], serde_json::json!([4, 24, 96, 4]));
     }
     let score = scratch.json(&format!("predict pointmap-lite-utd {CLIP} --f32"))["score"].as_f64();
     let score = (score.unwrap() as f32).to_le_bytes();
