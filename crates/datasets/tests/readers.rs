@@ -143,11 +143,11 @@ fn the_scene_comes_from_flags_then_the_folder_then_the_name() {
         source?.summary().map(|summary| summary.mean.unwrap()[2].round())
     };
     assert_eq!(depth(&named, None).unwrap(), 5.0);
-    assert!(depth(&plain, None).unwrap_err().to_string().contains("--camera"));
+    assert!(depth(&plain, None).unwrap_err().to_string().contains("`camera`"));
 
     let camera = r#"{"width": 320, "height": 240, "intrinsic_matrix": [9,0,0,0,9,0,0,0,1]}"#;
     write(folder.path().join("camera.json"), format!("\u{feff}{camera}"));
-    assert!(depth(&plain, None).unwrap_err().to_string().contains("--depth-unit"));
+    assert!(depth(&plain, None).unwrap_err().to_string().contains("`depth_unit`"));
     write(folder.path().join("dataset.toml"), "depth_unit = 0.002");
     assert_eq!((depth(&plain, None).unwrap(), depth(&named, None).unwrap()), (2.0, 2.0));
     assert_eq!(depth(&named, Some(0.003)).unwrap(), 3.0);

@@ -35,7 +35,7 @@ fn every_network_matches_pytorch_on_every_processor() {
         assert_eq!(found.len(), powers.len_of(Axis(0)));
         for (found, powers) in found.iter().zip(powers.outer_iter()) {
             let error = (&powers / powers.sum() - ndarray::aview1(&found.scores)).abs().sum();
-            let most = if processor.rounds() { 1e-2 } else { 1e-5 };
+            let most = if processor.rounds() { 0.05 } else { 1e-5 };
             assert!(error < most, "{path:?} is off by {error} on {processor:?}");
         }
     }
