@@ -25,6 +25,7 @@ fn main() -> Result<()> {
     job.train(&folder, &|_| {})?;
 
     let model = Model::load(&folder, Device::Cpu)?;
+    let level = model.config().input.sensing.level;
     let mut live = Live::new(model, LiveOptions::default());
     let show = |Event { start, end, what, score }: Event| {
         println!("{start:5.1} to {end:5.1} s: {} ({score:.2})", what.label());
@@ -32,7 +33,7 @@ fn main() -> Result<()> {
     // A real room also needs its `background`, or its `floor` and `range`.
     let camera = job.split.test[0].source.unprojector()?;
     let [width, height] = camera.camera().size();
-    let mut foreground = Foreground::new(camera, Room::default())?;
+    let mut foreground = Foreground::new(camera, Room { level, ..Room::default() })?;
     let (mut time, mut points) = (0.0, Vec::new());
     let mut on_frame = |depth: Array2<u16>| -> Result<()> {
         foreground.extract(depth.view(), &mut points)?;

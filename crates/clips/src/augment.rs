@@ -42,6 +42,10 @@ pub struct Augmentation {
     /// The largest share of each cloud's points that are dropped. The others are repeated.
     #[serde(default)]
     pub dropout: f32,
+    /// Each of the sensor's channels is multiplied by between e^-`gain` and e^`gain`, but for
+    /// velocity, which follows the `pace`.
+    #[serde(default)]
+    pub gain: f32,
 }
 
 impl Augmentation {
@@ -60,8 +64,13 @@ impl Augmentation {
             ("jitter", self.jitter, 1.0),
             ("strays", self.strays, 0.5),
             ("dropout", self.dropout, 0.9),
+            ("gain", self.gain, 4.0),
         ];
         limits.into_iter().try_for_each(|(key, value, most)| check_setting(key, value, 0.0..=most))
+    }
+
+    pub(crate) fn draw_gain(&self, rng: &mut impl Rng) -> f32 {
+        up_to(self.gain, rng).exp()
     }
 
     pub(crate) fn draw(&self, rng: &mut impl Rng) -> Variation {

@@ -1,4 +1,4 @@
-use crate::{Point, Storage};
+use crate::Point;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -19,7 +19,17 @@ pub enum Error {
     )]
     OtherUnit { metres: f32, usual: f32 },
     #[error("the clip was prepared as {found}, but this model needs {expected}")]
-    OtherStorage { found: Storage, expected: Storage },
+    OtherStorage { found: String, expected: String },
+    #[error("the channel {name:?} {problem}")]
+    Channel { name: String, problem: &'static str },
+    #[error("each point needs a value for each of the model's channels {0:?}, and no others")]
+    Values(Vec<String>),
+    #[error("each frame needs a time, in order")]
+    Times,
+    #[error(
+        "the model was trained on clouds that had to be turned upright, and nothing says where up is in this one\n  help: give `up`: z for most radars and ROS, or -y if it is upright already"
+    )]
+    NoUp,
     #[error("not a prepared clip, or a damaged one")]
     Damaged,
     #[error("its format version {0} needs a newer pointact")]

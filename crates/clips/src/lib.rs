@@ -15,7 +15,10 @@
 //! ```
 
 mod augment;
+mod channels;
 mod clip;
+mod cloud;
+mod clutter;
 mod encoding;
 mod error;
 mod extent;
@@ -23,17 +26,26 @@ mod forms;
 mod packed;
 mod prepare;
 mod recipe;
+mod sensing;
+mod storage;
 mod take;
 mod timeline;
+mod timing;
 mod wild;
 
 pub use augment::Augmentation;
+pub use channels::{Channels, VELOCITY_NAMES, plain_name};
 pub use clip::{Clip, USUAL_FPS};
+pub use cloud::{Cloud, OwnedCloud};
+pub use clutter::STILL;
 pub use error::{Error, Result};
 pub use extent::{Centre, Scale, USUAL_HEIGHT, longest_side};
 pub use forms::{Fine, Form, FrameForm, Frequency, RankForm, StreamForm, Voxels};
-pub use prepare::{Measures, PreparedClip, Storage, ThinFrame, Thinning};
+pub use prepare::{Measures, PreparedClip};
 pub use recipe::Recipe;
+pub use sensing::{Origin, Recorded, Sensing};
+pub use storage::{Kept, Storage, ThinFrame, Thinning};
+pub use timing::Timing;
 pub use wild::has_wild_points;
 
 /// `[x, y, z]`: x right, y down, z forward.

@@ -1,8 +1,8 @@
 //! A frame's points in 32 bits each: 11, 11 and 10, across the frame's own box. For a person that
 //! is a millimetre or finer, which is below any depth camera's noise.
 
-use crate::Point;
 use crate::wild::bounds;
+use crate::{Cloud, OwnedCloud, Point};
 use std::array;
 
 const LAST_CODES: [u32; 3] = [2047, 2047, 1023];
@@ -15,6 +15,8 @@ pub struct PackedFrame {
     pub codes: Vec<u32>,
     /// For each point, from 0 to 255; or empty.
     pub stillness: Vec<u8>,
+    /// See [`Cloud::values`].
+    pub values: Vec<f32>,
 }
 
 impl PackedFrame {
@@ -25,7 +27,7 @@ impl PackedFrame {
     };
 
     /// There is at least one point.
-    pub fn new(points: &[Point], stillness: Vec<u8>) -> Self {
+    pub fn new(Cloud { points, values }: Cloud, stillness: Vec<u8>) -> Self {
         let [low, high] = bounds(points.iter());
         let step: Point = array::from_fn(|axis| (high[axis] - low[axis]) / LAST_CODES[axis] as f32);
         let density = step.map(|step| if step.is_normal() { step.recip() } else { 0.0 });
@@ -34,7 +36,12 @@ impl PackedFrame {
             code.min(LAST_CODES[axis]) << (axis * BITS)
         };
         let codes = points.iter().map(|p| field(p, 0) | field(p, 1) | field(p, 2)).collect();
-        Self { low, step, codes, stillness }
+        Self { low, step, codes, stillness, values: values.into() }
+    }
+
+    pub fn unpacked(&self) -> OwnedCloud {
+        let points = self.codes.iter().map(|&code| self.unpack(code)).collect();
+        OwnedCloud { points, values: self.values.clone() }
     }
 
     pub fn len(&self) -> usize {

@@ -1,68 +1,30 @@
-//! The work that is done once a clip.
+//! The work that is done once a clip, when all of its frames are there.
 
-use crate::error::check_setting;
 use crate::extent::Extent;
 use crate::packed::PackedFrame;
-use crate::{Centre, Error, Point, Result, wild};
-use rand::SeedableRng;
-use rand::seq::index;
-use rand_chacha::ChaCha8Rng;
-use serde::{Deserialize, Serialize};
-use std::fmt;
+use crate::timing::Spacing;
+use crate::{
+    Centre, Cloud, Error, Kept, Origin, OwnedCloud, Point, Result, Sensing, Storage, ThinFrame,
+    Timing, clutter, wild,
+};
 use voxel::{Grid, Occupancy};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// Metres. Beyond this, `f32` cannot tell a hand from a foot.
-const FARTHEST: f32 = 1e7;
-/// Farthest point sampling chooses among this many times as many random points.
-const CANDIDATES: usize = 4;
 /// Stillness is measured in cubes of this share of the clip's longest side.
 const STILLNESS_CELL: f32 = 0.05;
-
-/// What is kept of a clip. Recipes with equal storage can share their prepared clips.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs, reason = "the variants' docs name their fields")]
-pub enum Storage {
-    /// Up to `count` points of each frame, and if asked for, each one's `stillness`.
-    Points { count: usize, thinning: Thinning, stillness: bool },
-    /// The centres of each frame's occupied cubes of `size` metres, from the clip's minimum corner.
-    Cubes { size: f32 },
-}
-
-/// Which of a frame's points are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Thinning {
-    /// Any.
-    Random,
-    /// Evenly spread ones, by farthest point sampling.
-    Farthest,
-}
-
-/// A frame, cut down as far as it can be without knowing the rest of its clip.
-#[derive(Clone, Debug)]
-pub struct ThinFrame {
-    points: Vec<Point>,
-    hash: u64,
-}
-
-impl ThinFrame {
-    /// What is left of the frame.
-    pub fn points(&self) -> &[Point] {
-        &self.points
-    }
-}
 
 /// A thinned clip with at least one frame, and no empty one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PreparedClip {
     pub(crate) storage: Storage,
     pub(crate) frames: Vec<PackedFrame>,
+    pub(crate) spacing: Spacing,
     pub(crate) extent: Extent,
-    /// The origin of [`Storage::Cubes`].
+    /// The origin of [`Kept::Cubes`].
     pub(crate) corner: Point,
     pub(crate) seconds: f32,
     pub(crate) fingerprint: u64,
+    pub(crate) origin: Origin,
 }
 
 /// What is worth knowing of a prepared clip without holding it.
@@ -76,6 +38,8 @@ pub struct Measures {
     pub metres: f32,
     /// From the sensor to its median point.
     pub distance: f32,
+    /// How it came to be upright.
+    pub origin: Origin,
 }
 
 impl PreparedClip {
@@ -84,11 +48,37 @@ impl PreparedClip {
         self.storage
     }
 
+    /// Refuses a storage that it cannot stand in for.
+    pub fn check_storage(&self, expected: Storage) -> Result<()> {
+        // Levelling is no difference where it did nothing, nor can it be made up for.
+        let level = expected.sensing.level || self.origin.levelled;
+        let mut kept = self.storage.kept;
+        if let (Kept::Points { stillness, .. }, Kept::Points { stillness: needed, .. }) =
+            (&mut kept, expected.kept)
+        {
+            *stillness &= needed;
+        }
+        if (Storage { kept, sensing: Sensing { level, ..self.storage.sensing } }) == expected {
+            return Ok(());
+        }
+        Err(Error::OtherStorage { found: self.storage.to_string(), expected: expected.to_string() })
+    }
+
+    /// The same clip, with a record of where its points came from.
+    pub fn with_origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
     /// Its fingerprint, duration and size.
     pub fn measures(&self) -> Measures {
-        let Self { fingerprint, seconds, .. } = *self;
+        let Self { fingerprint, seconds, origin, .. } = *self;
         let distance = self.extent.origin(Centre::Median).into_iter().fold(0.0, f32::hypot);
-        Measures { fingerprint, seconds, metres: self.extent.longest_side(), distance }
+        Measures { fingerprint, seconds, metres: self.extent.longest_side(), distance, origin }
+    }
+
+    /// How many points each of its frames has.
+    pub fn counts(&self) -> impl Iterator<Item = usize> {
+        self.frames.iter().map(PackedFrame::len)
     }
 
     /// The clip without its [wild points](crate::has_wild_points), if it was stored with any.
@@ -99,103 +89,125 @@ impl PreparedClip {
         if wild::is_snug(wild::bounds(corners.collect::<Vec<_>>().iter()), LEEWAY) {
             return Ok(None);
         }
-        let points = |frame: &PackedFrame| (0..frame.len()).map(|at| frame.point(at)).collect();
-        let frames: Vec<Vec<_>> = self.frames.iter().map(points).collect();
-        let frames = wild::tamed(&frames.iter().map(Vec::as_slice).collect::<Vec<_>>(), LEEWAY);
-        let pack = |frames: Vec<Vec<_>>| {
-            self.storage.pack(
-                frames.iter().map(Vec::as_slice).collect(),
-                self.seconds,
-                self.fingerprint,
-            )
-        };
-        frames.map(pack).transpose()
+        let frames: Vec<_> = self.frames.iter().map(PackedFrame::unpacked).collect();
+        let Some(mut frames) = tamed(&views(&frames), LEEWAY) else { return Ok(None) };
+        let mut spacing = self.spacing.clone();
+        let mut filled = frames.iter().map(|frame| !frame.points.is_empty());
+        spacing.middles.retain(|_| filled.next() == Some(true));
+        frames.retain(|frame| !frame.points.is_empty());
+        let (frames, extent, corner) = self.storage.pack(views(&frames))?;
+        Ok(Some(Self { frames, spacing, extent, corner, ..*self }))
     }
 }
 
 impl Storage {
-    /// The first step, a frame at a time, so that dense frames need not all be in memory.
-    pub fn thin(&self, frame: &[Point]) -> Result<ThinFrame> {
-        let near = |values: &[f32]| values.iter().fold(true, |all, v| all & (v.abs() <= FARTHEST));
-        if !near(frame.as_flattened()) {
-            return Err(Error::NotFinite(frame[frame.iter().take_while(|p| near(*p)).count()]));
-        }
-        let hash = xxh3_64(bytemuck::cast_slice(frame));
-        let random = |count: usize| -> Vec<Point> {
-            let rng = &mut ChaCha8Rng::seed_from_u64(hash);
-            index::sample(rng, frame.len(), count.min(frame.len()))
-                .iter()
-                .map(|i| frame[i])
-                .collect()
-        };
-        let points = match *self {
-            Self::Points { count, thinning: Thinning::Random, .. } => random(count),
-            Self::Points { count, thinning: Thinning::Farthest, .. } => {
-                let among = random(count.saturating_mul(CANDIDATES));
-                let picks = pointops::farthest_point_sample(&among, count.min(among.len()))?;
-                picks.into_iter().map(|pick| among[pick as usize]).collect()
-            }
-            Self::Cubes { .. } => frame.into(),
-        };
-        Ok(ThinFrame { points, hash })
-    }
-
-    /// The second step, on a whole clip. [Wild points](crate::has_wild_points) and frames with no
-    /// points are left out, and the clip lasts from the first that has any to the last.
+    /// The second step, on a whole clip at a steady rate.
     pub fn assemble<'a>(
         &self,
         frames: impl IntoIterator<Item = &'a ThinFrame>,
         fps: f32,
     ) -> Result<PreparedClip> {
-        let mut frames: Vec<_> = frames.into_iter().collect();
-        let filled = |frame: &&ThinFrame| !frame.points.is_empty();
-        let (Some(first), Some(last)) =
-            (frames.iter().position(filled), frames.iter().rposition(filled))
-        else {
-            return Err(Error::Empty { frames: frames.len() });
-        };
-        frames.retain(filled);
-        check_setting("fps", fps, 1e-3..=1e6)?;
-        let seconds = (last + 1 - first) as f32 / fps;
-        let chain = |seed, frame: &&ThinFrame| xxh3_64_with_seed(&frame.hash.to_le_bytes(), seed);
-        let fingerprint = frames.iter().fold(0, chain);
-
-        let frames: Vec<_> = frames.into_iter().map(ThinFrame::points).collect();
-        match wild::tamed(&frames, 1.0) {
-            Some(tamed) => {
-                self.pack(tamed.iter().map(Vec::as_slice).collect(), seconds, fingerprint)
-            }
-            None => self.pack(frames, seconds, fingerprint),
-        }
+        let frames: Vec<_> = frames.into_iter().collect();
+        self.assemble_timed(&frames, &Timing::steady(frames.len(), fps)?)
     }
 
-    /// There is at least one point.
-    fn pack(&self, frames: Vec<&[Point]>, seconds: f32, fingerprint: u64) -> Result<PreparedClip> {
-        let mut frames: Vec<_> = frames.into_iter().filter(|frame| !frame.is_empty()).collect();
-        let (mut corner, centres) = ([0.0; 3], &mut Vec::new());
-        if let Self::Cubes { size } = *self {
-            (corner, *centres) = cube_centres(&frames, size)?;
-            frames = centres.iter().map(Vec::as_slice).collect();
+    /// The same for frames at any times. [Wild points](crate::has_wild_points) are left out, and the
+    /// clip lasts from the first frame that has any points to the last.
+    pub fn assemble_timed(&self, frames: &[&ThinFrame], timing: &Timing) -> Result<PreparedClip> {
+        if !timing.is_sound(frames.len()) {
+            return Err(Error::Times);
         }
-        let extent = Extent::of(&frames);
-        let stillness = match self {
-            Self::Points { stillness: true, .. } => stillness(&frames, &extent)?,
+        let filled = timing.times.iter().zip(frames).filter(|(_, f)| !f.points().is_empty());
+        let (times, filled): (Vec<f64>, Vec<&ThinFrame>) = filled.unzip();
+        let timing = Timing { times, step: timing.step };
+        let start = *timing.times.first().ok_or(Error::Empty { frames: frames.len() })?;
+        let chain = |seed, frame: &&ThinFrame| xxh3_64_with_seed(&frame.hash.to_le_bytes(), seed);
+        let fingerprint = filled.iter().fold(0, chain);
+
+        let clouds: Vec<_> = filled.iter().map(|frame| frame.cloud()).collect();
+        let tamed = tamed(&clouds, 1.0);
+        let clouds = tamed.as_deref().map_or(clouds, views);
+        let cleared =
+            self.sensing.declutter.then(|| self.decluttered(&clouds, fingerprint)).transpose()?;
+        let clouds = cleared.as_deref().map_or(clouds, views);
+
+        let left = timing.times.iter().zip(clouds).filter(|(_, cloud)| !cloud.points.is_empty());
+        let (times, clouds): (Vec<f64>, Vec<_>) = left.unzip();
+        let (frames, extent, corner) = self.pack(clouds)?;
+        let spacing = Spacing::of(&times, timing.step, start, timing.seconds());
+        let (seconds, origin) = (timing.seconds() as f32, Origin::default());
+        Ok(PreparedClip {
+            storage: *self,
+            frames,
+            spacing,
+            extent,
+            corner,
+            seconds,
+            fingerprint,
+            origin,
+        })
+    }
+
+    /// A clip in which nothing moves keeps its clutter, since it needs some points.
+    fn decluttered(&self, frames: &[Cloud], seed: u64) -> Result<Vec<OwnedCloud>> {
+        let mut marks = clutter::moving(frames, self.sensing.channels.velocity())?;
+        if !marks.iter().flatten().any(|&moving| moving) {
+            marks.iter_mut().for_each(|marks| marks.fill(true));
+        }
+        let count = if let Kept::Points { count, .. } = self.kept { count } else { usize::MAX };
+        let clear = |(frame, marks): (&Cloud, Vec<bool>)| match OwnedCloud::kept(*frame, &marks) {
+            frame if frame.points.len() > count => self.reduced(frame.view(), count, seed),
+            frame => Ok(frame),
+        };
+        frames.iter().zip(marks).map(clear).collect()
+    }
+
+    /// There is a frame, and each has a point. It also gives the origin of any cubes.
+    fn pack(&self, frames: Vec<Cloud>) -> Result<(Vec<PackedFrame>, Extent, Point)> {
+        let cubes = match self.kept {
+            Kept::Cubes { size } => Some(cubes(&frames, size)?),
+            Kept::Points { .. } => None,
+        };
+        let (corner, frames) =
+            cubes.as_ref().map_or(([0.0; 3], frames), |(corner, cubes)| (*corner, views(cubes)));
+        let points = points_of(&frames);
+        let extent = Extent::of(&points);
+        let stillness = match self.kept {
+            Kept::Points { stillness: true, .. } => stillness(&points, &extent)?,
             _ => vec![Vec::new(); frames.len()],
         };
-        let frames =
-            frames.into_iter().zip(stillness).map(|(f, s)| PackedFrame::new(f, s)).collect();
-        Ok(PreparedClip { storage: *self, frames, extent, corner, seconds, fingerprint })
+        let frames = frames.into_iter().zip(stillness).map(|(f, s)| PackedFrame::new(f, s));
+        Ok((frames.collect(), extent, corner))
     }
 }
 
-fn cube_centres(frames: &[&[Point]], size: f32) -> Result<(Point, Vec<Vec<Point>>)> {
-    let occupancy = Occupancy::from_corner(frames, size)?;
+fn views(frames: &[OwnedCloud]) -> Vec<Cloud<'_>> {
+    frames.iter().map(OwnedCloud::view).collect()
+}
+
+fn points_of<'a>(frames: &[Cloud<'a>]) -> Vec<&'a [Point]> {
+    frames.iter().map(|frame| frame.points).collect()
+}
+
+fn tamed(frames: &[Cloud], leeway: f32) -> Option<Vec<OwnedCloud>> {
+    let marks = wild::tame(&points_of(frames), leeway)?;
+    Some(frames.iter().zip(marks).map(|(frame, marks)| OwnedCloud::kept(*frame, &marks)).collect())
+}
+
+/// The grid's origin, and each frame's cubes with the means of their points' values.
+fn cubes(frames: &[Cloud], size: f32) -> Result<(Point, Vec<OwnedCloud>)> {
+    let occupancy = Occupancy::from_corner(&points_of(frames), size)?;
     let grid = occupancy.grid();
     let centre = |&voxel: &u32| grid.centre(occupancy.cells()[voxel as usize]);
-    Ok((
-        grid.origin(),
-        occupancy.frames().map(|frame| frame.iter().map(centre).collect()).collect(),
-    ))
+    let cloud = |(voxels, frame): (&[u32], &Cloud)| {
+        let mut values = Vec::new();
+        if !frame.values.is_empty() {
+            // It numbers one frame's cubes in the same order: as they first appear.
+            values = Occupancy::of(grid, [frame.points])?.means([(frame.points, frame.values)])?;
+        }
+        Ok(OwnedCloud { points: voxels.iter().map(centre).collect(), values })
+    };
+    Ok((grid.origin(), occupancy.frames().zip(frames).map(cloud).collect::<Result<_>>()?))
 }
 
 /// For each point, the share of the frames that have a point in its cube.
@@ -208,17 +220,4 @@ fn stillness(frames: &[&[Point]], extent: &Extent) -> Result<Vec<Vec<u8>>> {
         .iter()
         .map(|frame| Ok(occupancy.locate(frame)?.into_iter().map(share).collect()))
         .collect()
-}
-
-impl fmt::Display for Storage {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::Points { count, thinning, stillness } => {
-                let kind = if thinning == Thinning::Random { "random" } else { "farthest" };
-                let with = if stillness { " with their stillness" } else { "" };
-                write!(formatter, "{count} {kind} points a frame{with}")
-            }
-            Self::Cubes { size } => write!(formatter, "cubes of {size} m"),
-        }
-    }
 }

@@ -1,8 +1,8 @@
 use crate::error::check_setting;
 use crate::take::Take;
 use crate::{
-    Augmentation, Centre, Clip, Error, Form, FrameForm, PreparedClip, Result, Scale, Storage,
-    Thinning, USUAL_HEIGHT,
+    Augmentation, Centre, Clip, Error, Form, FrameForm, PreparedClip, Result, Scale, Sensing,
+    Storage, Thinning, USUAL_HEIGHT,
 };
 use ndarray::Array3;
 use rand::SeedableRng;
@@ -25,6 +25,9 @@ pub struct Recipe {
     pub centre: Centre,
     /// What the clouds of the input are.
     pub form: Form,
+    /// What it takes from the sensor.
+    #[serde(default)]
+    pub sensing: Sensing,
 }
 
 impl Recipe {
@@ -36,8 +39,10 @@ impl Recipe {
             focus: 0.0,
             stillness: false,
             duration: false,
+            density: false,
         });
-        Self { frames, points, draws: 1, scale: Scale::Height, centre: Centre::Box, form }
+        let sensing = Sensing { level: true, ..Sensing::default() };
+        Self { frames, points, draws: 1, scale: Scale::Height, centre: Centre::Box, form, sensing }
     }
 
     /// Refuses sizes that are zero, absurd or at odds with each other.
@@ -49,15 +54,21 @@ impl Recipe {
         check_setting("clouds x points", self.shape()[0] * self.points, 1..=1 << 24)
     }
 
-    /// An input's `[clouds, points, channels]`. The first three channels are x, y and z.
+    /// An input's `[clouds, points, channels]`. The channels are x, y and z, those of the form,
+    /// and then the sensor's.
     pub fn shape(&self) -> [usize; 3] {
         let (clouds, channels) = self.form.clouds_and_channels(self.frames);
-        [clouds, self.points, channels]
+        [clouds, self.points, channels + self.sensing.channels.len()]
     }
 
     /// What its prepared clips hold.
     pub fn storage(&self) -> Storage {
-        self.form.storage()
+        Storage { kept: self.form.kept(), sensing: self.sensing }
+    }
+
+    /// The metres that a unit of a clip's inputs stands for.
+    pub fn unit(&self, clip: &PreparedClip) -> f32 {
+        clip.extent.unit(self.scale)
     }
 
     /// Whether a clip's unit makes no difference to its input, as for frames in body heights.
@@ -122,7 +133,6 @@ impl Recipe {
 
     fn check(&self, clip: &PreparedClip) -> Result<()> {
         self.validate()?;
-        let (found, expected) = (clip.storage, self.storage());
-        if found == expected { Ok(()) } else { Err(Error::OtherStorage { found, expected }) }
+        clip.check_storage(self.storage())
     }
 }

@@ -18,6 +18,8 @@ pub struct Take<'a> {
     variation: Variation,
     /// Where in its segment each frame lies, from 0 to 1; `None` for anywhere.
     within: Option<f64>,
+    /// What each of the sensor's channels is multiplied by.
+    gains: Vec<f32>,
 }
 
 impl<'a> Take<'a> {
@@ -29,23 +31,49 @@ impl<'a> Take<'a> {
         mut rng: ChaCha8Rng,
     ) -> Self {
         let (unit, origin) = (clip.extent.unit(recipe.scale), clip.extent.origin(recipe.centre));
-        Self { recipe, clip, variation: augmentation.draw(&mut rng), rng, unit, origin, within }
+        let (variation, channels) = (augmentation.draw(&mut rng), &recipe.sensing.channels);
+        let gain = |channel| match channels.velocity() == Some(channel) {
+            true => variation.pace.recip(),
+            false => augmentation.draw_gain(&mut rng),
+        };
+        let gains = (0..channels.len()).map(gain).collect();
+        Self { recipe, clip, variation, rng, unit, origin, within, gains }
     }
 
     /// One frame of each of `segments` equal segments.
     pub fn frames(&mut self, segments: usize) -> Vec<&'a PackedFrame> {
+        self.timed_frames(segments).into_iter().map(|frame| frame.0).collect()
+    }
+
+    /// The same, each with whether it was taken at the time that it stands for.
+    pub fn timed_frames(&mut self, segments: usize) -> Vec<(&'a PackedFrame, bool)> {
         let (frames, timeline) = (&self.clip.frames, self.variation.timeline);
         let frame = |segment| {
             let within = self.within.unwrap_or_else(|| self.rng.random());
-            &frames[timeline.frame(frames.len(), segment, within, segments)]
+            let (frame, on_time) =
+                self.clip.spacing.frame(frames.len(), timeline.share(segment, within, segments));
+            (&frames[frame], on_time)
         };
         (0..segments).map(frame).collect()
+    }
+
+    /// Adds the sensor's channels of one point among `stored`. They have any unit and may be corrupt,
+    /// so they are shown in proportion near zero, and by their logarithm far from it.
+    #[inline]
+    pub fn write_channels(&self, stored: &[f32], index: usize, input: &mut Vec<f32>) {
+        let own = stored[index * self.gains.len()..].iter().zip(&self.gains);
+        input.extend(own.map(|(value, gain)| 0.15 * (4.0 * gain * value).clamp(-1e9, 1e9).asinh()));
     }
 
     /// The duration of what is shown.
     pub fn seconds(&self) -> f32 {
         let Variation { timeline, pace, .. } = self.variation;
         self.clip.seconds * (timeline.end - timeline.start) as f32 * pace
+    }
+
+    /// How many points a frame would have, were its dropped ones never seen.
+    pub fn density(&self, frame: &PackedFrame) -> f32 {
+        (frame.len() as f32 * self.variation.kept).ceil()
     }
 
     /// How many different points a cloud shows of `count`.

@@ -11,11 +11,9 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// The frame that lies `within` (0 to 1) one of `segments` equal segments.
-    pub fn frame(&self, frames: usize, segment: usize, within: f64, segments: usize) -> usize {
+    /// The share of the clip's length that lies `within` (0 to 1) one of `segments` equal segments.
+    pub fn share(&self, segment: usize, within: f64, segments: usize) -> f64 {
         let time = ((segment as f64 + within) / segments as f64).powf(self.power);
-        let position = (self.start + time * (self.end - self.start)) * frames as f64;
-        // The nudge keeps an exact frame boundary from being rounded to the frame before.
-        ((position + 1e-9) as usize).min(frames - 1)
+        self.start + time * (self.end - self.start)
     }
 }

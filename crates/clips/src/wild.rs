@@ -19,7 +19,7 @@ const SAMPLE: usize = 4096;
 /// Whether any of a clip's points is wild: too far from the others to belong to its scene.
 /// Preparing a clip leaves those out.
 pub fn has_wild_points(frames: &[&[Point]]) -> bool {
-    tamed(frames, 1.0).is_some()
+    tame(frames, 1.0).is_some()
 }
 
 /// Whether a box is too small to hold a wild point.
@@ -36,8 +36,8 @@ pub fn bounds<'a>(points: impl Iterator<Item = &'a Point>) -> [Point; 2] {
     })
 }
 
-/// The frames without their wild points, if they have any. `leeway` multiplies the reaches.
-pub fn tamed(frames: &[&[Point]], leeway: f32) -> Option<Vec<Vec<Point>>> {
+/// Which points of each frame are not wild, if any is. `leeway` multiplies the reaches.
+pub fn tame(frames: &[&[Point]], leeway: f32) -> Option<Vec<Vec<bool>>> {
     let all = || frames.iter().copied().flatten();
     if is_snug(bounds(all()), leeway) {
         return None;
@@ -61,14 +61,14 @@ pub fn tamed(frames: &[&[Point]], leeway: f32) -> Option<Vec<Vec<Point>>> {
         beside.iter().flatten().any(|cells| (0..27).any(|n| cells.contains(&around(n))))
     };
     let tame = |(number, frame): (usize, &&[Point])| -> Vec<_> {
-        let belongs = |point: &&Point| match distance(point) {
+        let belongs = |point: &Point| match distance(point) {
             distance if distance <= near => true,
             distance => distance <= far && lasts(number, cell(point)),
         };
-        frame.iter().filter(belongs).copied().collect()
+        frame.iter().map(belongs).collect()
     };
     let kept: Vec<_> = frames.iter().enumerate().map(tame).collect();
-    (kept.iter().map(Vec::len).sum::<usize>() < count).then_some(kept)
+    kept.iter().flatten().any(|&tame| !tame).then_some(kept)
 }
 
 fn ranked(values: impl Iterator<Item = f32>, share: f32) -> f32 {

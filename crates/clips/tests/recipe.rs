@@ -96,6 +96,7 @@ fn frames(focus: f32) -> Form {
         focus,
         stillness: false,
         duration: false,
+        density: false,
     })
 }
 

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Part of every key. Raise it when what preparing a clip gives changes.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Where prepared clips are kept between runs. Processes can share it, and it is safe to delete.
 #[derive(Clone, Debug)]

@@ -1,6 +1,10 @@
-use crate::Entry;
 use crate::benchmark::Benchmark;
+use crate::{Entry, Result, Split};
+use recordings::Sensor;
 use std::path::Path;
+
+/// Clips that are read to tell what sensor a data set comes from.
+const PROBED: usize = 24;
 
 /// Labelled clips. Opening one lists them, and reads none.
 #[derive(Clone, Debug)]
@@ -31,6 +35,17 @@ impl Dataset {
     /// Whether it is NTU RGB+D, which is a hundred times the size of the other benchmarks.
     pub fn is_ntu(&self) -> bool {
         self.benchmark.is_some_and(Benchmark::is_ntu)
+    }
+
+    /// The same data set, with only a split's training clips.
+    pub fn training_part(&self, split: &Split) -> Self {
+        Self { name: self.name.clone(), entries: split.train.clone(), benchmark: self.benchmark }
+    }
+
+    /// What its sensor offers, by some clips from all over it. It is `None` for depth cameras.
+    pub fn sensor(&self) -> Result<Option<Sensor>> {
+        let probed = self.entries.iter().step_by(self.entries.len().div_ceil(PROBED).max(1));
+        Ok(Sensor::of(&probed.map(|entry| &entry.source).collect::<Vec<_>>())?)
     }
 
     /// Every clip, in a fixed order.

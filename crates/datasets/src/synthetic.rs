@@ -62,7 +62,7 @@ impl Synthetic {
             table += &format!("{path},{label},{subject},{part}\n");
         }
         let files = [
-            (CAMERA, Calibration { camera, unit: None }.to_open3d_json()?),
+            (CAMERA, Calibration { camera, unit: None, fps: None }.to_open3d_json()?),
             (DESCRIPTION, format!("name = \"{NAME}\"\ndepth_unit = {UNIT}\n")),
             (TABLE, table),
         ];
@@ -111,6 +111,6 @@ impl MadeFrames for Filmed {
         let Self(performance, camera) = self;
         performance
             .render(*camera)
-            .try_for_each(|frame| visit(Frame::of_rows(&frame, camera.size())?))
+            .try_for_each(|frame| visit(Frame::of_rows(&frame, camera.size())?.into()))
     }
 }

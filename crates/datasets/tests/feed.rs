@@ -17,17 +17,25 @@ fn drain(mut feed: Feed) -> Vec<[usize; 2]> {
     let mut seen = Vec::new();
     while let Some(frame) = feed.next_frame().unwrap() {
         seen.push(
-            [frame.time * 30.0, 1e3 * f64::from(frame.points[0][2])].map(|v| v.round() as usize),
+            [frame.time * 30.0, 1e3 * f64::from(frame.cloud.points[0][2])]
+                .map(|v| v.round() as usize),
         );
-        assert_eq!(frame.dropped + seen.len(), seen[seen.len() - 1][0] + 1);
+        assert_eq!(
+            frame.dropped + frame.missing as usize + seen.len(),
+            seen[seen.len() - 1][0] + 1
+        );
     }
     seen
 }
 
 #[test]
 fn a_replay_loses_no_frame_however_late_it_is_read() {
-    let feed =
-        Feed::raw(Cursor::new((1..=150).flat_map(raw).collect::<Vec<_>>()), None, &utd_camera());
+    let feed = Feed::stream(
+        Cursor::new((1..=150).flat_map(raw).collect::<Vec<_>>()),
+        None,
+        &utd_camera(),
+        Default::default(),
+    );
     sleep(Duration::from_millis(500));
     assert_eq!(drain(feed.unwrap()), (0..150).map(|frame| [frame, frame + 1]).collect::<Vec<_>>());
 }
@@ -35,7 +43,13 @@ fn a_replay_loses_no_frame_however_late_it_is_read() {
 #[test]
 fn a_live_source_drops_its_oldest_frames_and_keeps_their_time() {
     let (reader, mut camera) = io::pipe().unwrap();
-    let feed = Feed::raw(reader, Some([320, 240]), &utd_camera()).unwrap();
+    let feed = Feed::stream(
+        reader,
+        Some([320, 240]),
+        &datasets::SceneOptions { fps: Some(30.0), ..utd_camera() },
+        Default::default(),
+    )
+    .unwrap();
     for depth in 1..=60 {
         sleep(Duration::from_millis(33));
         camera.write_all(&raw(depth)).unwrap();
@@ -46,16 +60,35 @@ fn a_live_source_drops_its_oldest_frames_and_keeps_their_time() {
 }
 
 #[test]
+fn a_live_source_with_no_given_rate_has_the_clocks_time() {
+    let (reader, mut camera) = io::pipe().unwrap();
+    let mut feed = Feed::stream(reader, None, &utd_camera(), Default::default()).unwrap();
+    thread::spawn(move || {
+        for depth in 1..=12 {
+            camera.write_all(&raw(depth)).unwrap();
+            sleep(Duration::from_millis(100));
+        }
+    });
+    let last = std::iter::from_fn(|| feed.next_frame().unwrap().map(|frame| frame.time)).last();
+    // Counted at 30 a second, it would be 0.37.
+    assert!(last.unwrap() > 0.8, "{last:?}");
+}
+
+#[test]
 fn a_stream_of_another_size_is_refused() {
-    let mut feed = Feed::raw(Cursor::new(vec![0; 1000]), None, &utd_camera()).unwrap();
+    let mut feed =
+        Feed::stream(Cursor::new(vec![0; 1000]), None, &utd_camera(), Default::default()).unwrap();
     assert!(feed.next_frame().unwrap_err().to_string().contains("ends within a frame"));
-    assert!(Feed::raw(io::empty(), Some([640, 480]), &utd_camera()).is_err());
+    assert!(
+        Feed::stream(io::empty(), Some([640, 480]), &utd_camera(), Default::default()).is_err()
+    );
 }
 
 #[test]
 fn a_folder_is_followed_as_it_fills_even_through_half_written_frames() {
     let folder = tempfile::tempdir().unwrap();
-    let feed = Feed::open(folder.path(), &utd_camera(), Duration::from_secs(2)).unwrap();
+    let feed = Feed::open(folder.path(), &utd_camera(), Default::default(), Duration::from_secs(2))
+        .unwrap();
     let seen = thread::spawn(|| drain(feed));
     for depth in 8..12 {
         let (path, bytes) =
@@ -71,7 +104,8 @@ fn a_folder_is_followed_as_it_fills_even_through_half_written_frames() {
 #[test]
 fn frames_after_a_gap_in_their_numbers_are_found_too() {
     let folder = tempfile::tempdir().unwrap();
-    let feed = Feed::open(folder.path(), &utd_camera(), Duration::from_secs(2)).unwrap();
+    let feed = Feed::open(folder.path(), &utd_camera(), Default::default(), Duration::from_secs(2))
+        .unwrap();
     let seen = thread::spawn(|| drain(feed));
     for depth in [98, 99, 100, 102, 103, 110] {
         write(folder.path().join(format!("cam2-{depth:03}.png")), png(flat_frame(depth).view()));

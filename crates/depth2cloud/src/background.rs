@@ -1,4 +1,4 @@
-use crate::{Depth, Result, Unprojector};
+use crate::{Depth, Point, Result, Unprojector};
 use ndarray::{Array2, ArrayView2};
 use std::fmt;
 use xxhash_rust::xxh3::xxh3_64;
@@ -11,12 +11,16 @@ const PIXELS: usize = 1 << 27;
 const RANKS: usize = (FRAMES - 1) / 10 + 1;
 /// Pixels that are worked on side by side.
 const RUN: usize = 256;
+/// About this many pixels are enough to find the floor.
+const SAMPLE: usize = 4000;
 
 /// The depths, in metres, between which each pixel of an empty room reads.
 #[derive(Clone, PartialEq)]
 pub struct Background {
     pub(crate) front: Array2<f32>,
     pub(crate) back: Array2<f32>,
+    /// Some of the room's points, to find its floor by.
+    pub(crate) sample: Vec<Point>,
     digest: u64,
 }
 
@@ -66,10 +70,29 @@ impl BackgroundLearner {
         }
         let (front, back) = (widened(front, width, least), widened(back, width, greatest));
         let digest = |depths: &[f32]| xxh3_64(bytemuck::cast_slice(depths));
-        let digest = digest(&front) ^ digest(&back).rotate_left(1);
+        let sample = self.sample();
+        let digest = digest(&front)
+            ^ digest(&back).rotate_left(1)
+            ^ digest(sample.as_flattened()).rotate_left(2);
         let frame =
             |depths| Array2::from_shape_vec((height, width), depths).expect("a whole frame");
-        Background { front: frame(front), back: frame(back), digest }
+        Background { front: frame(front), back: frame(back), sample, digest }
+    }
+
+    fn sample(&self) -> Vec<Point> {
+        let [width, height] = self.unprojector.camera().size();
+        let point = |pixel: usize| {
+            let mut depths: Vec<_> = self.frames.iter().map(|frame| frame[pixel]).collect();
+            depths.retain(|&z| z > 0.0);
+            depths.sort_unstable_by(f32::total_cmp);
+            let z = depths.get(depths.len() / 2)?;
+            let point = self.unprojector.ray(pixel % width, pixel / width).map(|part| part * z);
+            point.iter().all(|value| value.is_finite()).then_some(point)
+        };
+        // A step that fitted the width would see only a few columns.
+        let step = ((width * height / SAMPLE).max(1)..)
+            .find(|step| step % 2 == 1 && (*step == 1 || width % step > 0));
+        (0..width * height).step_by(step.unwrap_or(1)).filter_map(point).collect()
     }
 }
 

@@ -14,13 +14,17 @@ pub enum Error {
     Unit(f32),
     #[error("the depth range from {near} to {far} m is empty")]
     Range { near: f32, far: f32 },
-    #[error("the up axis must be x, y, z, -x, -y or -z, but is `{0}`")]
-    Up(String),
+    #[error(
+        "a direction is x, y, z, -x, -y, -z or three numbers that are not all zero, but not {0}"
+    )]
+    Direction(String),
     #[error("not a usable {0}")]
     Room(&'static str),
     #[error("no floor is in view")]
     NoFloor,
-    #[error("a background needs depth frames, not point clouds")]
+    #[error(
+        "a background needs depth frames, not point clouds\n  help: cut clouds with `range`, `box` or `floor`; still clutter in sparse ones goes by itself"
+    )]
     BackgroundOfClouds,
     #[error("the image is {}x{} but its camera is {}x{}", image[0], image[1], camera[0], camera[1])]
     Size { image: [usize; 2], camera: [usize; 2] },

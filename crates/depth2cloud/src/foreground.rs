@@ -1,4 +1,5 @@
 use crate::components::{clear_strays, keep_large};
+use crate::pose::Pose;
 use crate::{Depth, Floor, Point, Result, Room, Unprojector};
 use nalgebra::Vector3;
 use ndarray::{Array2, ArrayView2, Zip};
@@ -11,6 +12,7 @@ const STALE_ONE_IN: usize = 20;
 pub struct Foreground {
     unprojector: Unprojector,
     room: Room,
+    pose: Pose,
     mask: Option<Mask>,
     stale: bool,
 }
@@ -23,6 +25,7 @@ struct Mask {
     /// The last frame's kept depths in metres, and zero elsewhere.
     kept: Array2<f32>,
     in_metres: Unprojector,
+    levelling: Option<Pose>,
 }
 
 impl Foreground {
@@ -32,7 +35,7 @@ impl Foreground {
         if let Some(background) = &room.background {
             unprojector.check_size([background.front.ncols(), background.front.nrows()])?;
         }
-        Ok(Self { unprojector, room, mask: None, stale: false })
+        Ok(Self { unprojector, pose: room.pose()?, room, mask: None, stale: false })
     }
 
     /// Replaces `cloud` by the foreground of a `[height, width]` frame.
@@ -41,11 +44,11 @@ impl Foreground {
         frame: ArrayView2<T>,
         cloud: &mut Vec<Point>,
     ) -> Result<()> {
-        let Self { unprojector, room, .. } = self;
-        let keeps_all = *room == Room { up: room.up, ..Room::default() };
+        let Self { unprojector, room, pose, .. } = self;
+        let keeps_all = *room == Room { level: room.level, ..room.uncut() };
         if keeps_all || room.floor == Some(Floor::Find) {
             unprojector.unproject_into(frame, cloud)?;
-            room.up.turn(cloud);
+            pose.turn(cloud);
             if keeps_all || cloud.is_empty() {
                 return Ok(());
             }
@@ -81,7 +84,8 @@ impl Foreground {
         mask.in_metres.unproject_into(mask.kept.view(), cloud)?;
         // Most of a picture that is in front of its background is a moved or covered camera.
         self.stale |= room.background.is_some() && 3 * cloud.len() > 2 * frame.len();
-        room.up.turn(cloud);
+        pose.turn(cloud);
+        mask.levelling.inspect(|levelling| levelling.turn(cloud));
         Ok(())
     }
 
@@ -89,11 +93,16 @@ impl Foreground {
     pub fn is_stale(&self) -> bool {
         self.stale
     }
+
+    /// Whether its points have been [levelled](Room::level).
+    pub fn is_levelled(&self) -> bool {
+        self.mask.as_ref().is_some_and(|mask| mask.levelling.is_some())
+    }
 }
 
 impl Mask {
     fn new(unprojector: &Unprojector, room: &Room) -> Result<Self> {
-        let camera = unprojector.camera();
+        let (camera, pose) = (unprojector.camera(), room.pose()?);
         let shape = (camera.size[1], camera.size[0]);
         let [near, far] = room.range.unwrap_or([0.0, f32::MAX]);
         let [mut near, mut far] =
@@ -103,7 +112,7 @@ impl Mask {
         }
         for limit in room.limits() {
             Zip::indexed(&mut near).and(&mut far).for_each(|(v, u), near, far| {
-                let ray = room.up.upright(camera.ray(u as f32, v as f32).into());
+                let ray = pose.of(unprojector.ray(u, v));
                 // At depth z the ray is `offset + z * climb` above the limit.
                 match limit.normal.dot(&Vector3::from(ray)) {
                     climb if climb > 0.0 => *near = near.max(-limit.offset / climb),
@@ -118,6 +127,7 @@ impl Mask {
             far,
             kept: Array2::zeros(shape),
             in_metres: Unprojector::new(camera, 1.0)?,
+            levelling: room.levelling(),
         })
     }
 }

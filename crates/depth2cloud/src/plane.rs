@@ -8,8 +8,8 @@ const ON: f32 = 0.03;
 /// About this many points vote on each trial.
 const VOTERS: usize = 2000;
 const TRIALS: usize = 1500;
-/// The cosine of the most that a camera may be tilted against the floor.
-const LEVEL: f32 = 0.64;
+/// The cosines of the most that a camera is tilted against the floor: usually, and at all.
+const TILTS: [f32; 2] = [0.64, 0.34];
 
 /// A plane with an upper side.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,9 +32,13 @@ impl Plane {
         self.normal.dot(&Vector3::from(point)) + self.offset
     }
 
-    /// The floor of a cloud with y down: the fullest plane within 50° of level that has next to
-    /// nothing beneath it. A table fails that, and so does a slice through a wall.
+    /// The floor of a cloud with y down: the fullest plane within 50° of level, or else 70°, that
+    /// has next to nothing beneath it. A table fails that, and so does a slice through a wall.
     pub fn floor_of(cloud: &[Point]) -> Result<Self> {
+        Self::floor_within(cloud, TILTS[0]).or_else(|_| Self::floor_within(cloud, TILTS[1]))
+    }
+
+    fn floor_within(cloud: &[Point], tilt: f32) -> Result<Self> {
         let voters: Vec<_> = cloud.iter().step_by((cloud.len() / VOTERS) | 1).copied().collect();
         let heights = |plane: Self| voters.iter().map(move |&point| plane.height(point));
         let votes = |plane: Self| heights(plane).filter(|height| height.abs() < ON).count();
@@ -48,7 +52,8 @@ impl Plane {
             let among = lowest.len().div_ceil(1 << (trial % 4));
             Self::through([(); 3].map(|()| lowest[rng.random_range(..among)]))
         });
-        let floors = trials.filter(|&plane| beneath(plane) <= voters.len() / 100);
+        let floors =
+            trials.filter(|&plane| -plane.normal.y >= tilt && beneath(plane) <= voters.len() / 100);
         let best = floors.max_by_key(|&plane| votes(plane));
         let best = best.filter(|&plane| votes(plane) > voters.len() / 20).ok_or(Error::NoFloor)?;
         Ok(best.refitted(&voters).unwrap_or(best))
@@ -58,7 +63,7 @@ impl Plane {
         let [a, b, c] = points.map(Vector3::from);
         let normal = (b - a).cross(&(c - a)).try_normalize(1e-6)?;
         let normal = normal * -normal.y.signum();
-        (-normal.y >= LEVEL).then(|| Self { normal, offset: -normal.dot(&a) })
+        Some(Self { normal, offset: -normal.dot(&a) })
     }
 
     /// Least squares of y = ax + cz + d over the points that lie on it.

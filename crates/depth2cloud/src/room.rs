@@ -1,4 +1,6 @@
-use crate::{Background, Error, Plane, Point, Result, Up};
+use crate::pose::Pose;
+use crate::up::levelling;
+use crate::{Background, Direction, Error, Plane, Point, Result, Up};
 use nalgebra::Vector3;
 use std::sync::Arc;
 
@@ -10,6 +12,13 @@ const CLEARANCE: f32 = 0.05;
 pub struct Room {
     /// Points are turned upright by this, before `bounds` and `floor` see them.
     pub up: Up,
+    /// What looks into the room, where that is not what `up` implies.
+    pub forward: Option<Direction>,
+    /// Swaps left and right, for a camera that shows a mirror image.
+    pub mirror: bool,
+    /// Turns what is kept so that the floor is level: the `floor`, or else the background's. Set
+    /// it as the model's recipe says.
+    pub level: bool,
     /// The nearest and farthest metres to keep: a pixel's depth, or a cloud point's distance.
     pub range: Option<[f32; 2]>,
     /// The lowest and highest corner of the box to keep.
@@ -48,25 +57,54 @@ impl Room {
             }
             Self { min_area: Some(area), .. } if !area.ge(&0.0) => Err(Error::Room("least area")),
             Self { bodies: Some(0), .. } => Err(Error::Room("number of bodies: 0")),
-            _ => Ok(()),
+            _ => self.pose().map(drop),
         }
+    }
+
+    /// The same sensor, with nothing cut away and nothing levelled.
+    pub fn uncut(&self) -> Self {
+        Self { up: self.up, forward: self.forward, mirror: self.mirror, ..Self::default() }
     }
 
     /// Turns a sensor's cloud in metres upright, and cuts it to the range, box and floor.
     pub fn crop(&mut self, cloud: &mut Vec<Point>) -> Result<()> {
+        self.crop_with(cloud, &mut Vec::new())
+    }
+
+    /// The same for points that have as many `values` each, which stay with them.
+    pub fn crop_with(&mut self, cloud: &mut Vec<Point>, values: &mut Vec<f32>) -> Result<()> {
         self.validate()?;
         if self.background.is_some() {
             return Err(Error::BackgroundOfClouds);
         }
-        self.up.turn(cloud);
+        self.pose()?.turn(cloud);
         self.find_floor(cloud)?;
         if let Some([near, far]) = self.range {
-            cloud.retain(|&point| (near..=far).contains(&Vector3::from(point).norm()));
+            retain(cloud, values, |point| (near..=far).contains(&Vector3::from(point).norm()));
         }
         for limit in self.limits() {
-            cloud.retain(|&point| limit.height(point) >= 0.0);
+            retain(cloud, values, |point| limit.height(point) >= 0.0);
         }
+        self.levelling().inspect(|levelling| levelling.turn(cloud));
         Ok(())
+    }
+
+    pub(crate) fn pose(&self) -> Result<Pose> {
+        Pose::new(self.up, self.forward, self.mirror)
+    }
+
+    /// What turns upright points level, if that is asked for and a floor is known.
+    pub(crate) fn levelling(&self) -> Option<Pose> {
+        let floor = match (self.level.then_some(self.floor)?, &self.background) {
+            (Some(Floor::At(floor)), _) => floor,
+            (None, Some(background)) => {
+                let mut room = background.sample.clone();
+                self.pose().ok()?.turn(&mut room);
+                Plane::floor_of(&room).ok().filter(|floor| floor.offset > 0.0)?
+            }
+            _ => return None,
+        };
+        Some(Pose::Turned(levelling(floor.normal)))
     }
 
     pub(crate) fn find_floor(&mut self, upright: &[Point]) -> Result<()> {
@@ -97,4 +135,13 @@ impl Room {
     pub(crate) fn leaves_specks(&self) -> bool {
         self.floor.is_some() || self.background.is_some()
     }
+}
+
+/// Keeps the points that pass a test, and the `values` that belong to them: as many for each.
+pub fn retain(cloud: &mut Vec<Point>, values: &mut Vec<f32>, keep: impl Fn(Point) -> bool) {
+    if let Some(each @ 1..) = values.len().checked_div(cloud.len()) {
+        let mut verdicts = cloud.iter().flat_map(|&point| std::iter::repeat_n(keep(point), each));
+        values.retain(|_| verdicts.next().unwrap_or(false));
+    }
+    cloud.retain(|&point| keep(point));
 }

@@ -1,3 +1,4 @@
+use crate::rays::{self, Rays};
 use crate::{Camera, Error, Point, Result};
 use ndarray::{ArrayView1, ArrayView2, s};
 use std::ops::Range;
@@ -27,14 +28,22 @@ impl Depth for u16 {
 }
 
 /// Turns one camera's depth frames into points.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Unprojector {
     camera: Camera,
     unit: f32,
     near: f32,
     far: f32,
-    /// The x of each column's ray.
+    /// The x of each column's ray, were the camera a pinhole.
     slopes: Vec<f32>,
+    rays: Option<Rays>,
+}
+
+impl PartialEq for Unprojector {
+    fn eq(&self, other: &Self) -> bool {
+        let settings = |own: &Self| (own.camera, own.unit, own.near, own.far);
+        settings(self) == settings(other)
+    }
 }
 
 impl Unprojector {
@@ -43,8 +52,8 @@ impl Unprojector {
         if !(unit.is_normal() && unit > 0.0) {
             return Err(Error::Unit(unit));
         }
-        let slopes = (0..camera.size[0]).map(|u| camera.ray(u as f32, 0.0).x).collect();
-        Ok(Self { camera, unit, near: 0.0, far: f32::MAX, slopes })
+        let slopes = (0..camera.size[0]).map(|u| camera.normalised(u as f32, 0.0).x).collect();
+        Ok(Self { camera, unit, near: 0.0, far: f32::MAX, slopes, rays: rays::of(&camera) })
     }
 
     /// Keeps only the pixels beyond `near` and up to `far`, in metres.
@@ -92,24 +101,48 @@ impl Unprojector {
         let columns = occupied_columns(frame);
         let slopes = &self.slopes[columns.clone()];
         let mut gathered = Vec::new();
-        for (v, row) in frame.slice(s![.., columns]).outer_iter().enumerate() {
+        for (v, row) in frame.slice(s![.., columns.clone()]).outer_iter().enumerate() {
             let row = row.to_slice().unwrap_or_else(|| {
                 gathered.clear();
                 gathered.extend((0..row.len()).map(|u| row[u]));
                 &gathered
             });
-            self.unproject_row(row, slopes, self.camera.ray(0.0, v as f32).y, cloud);
+            let y = self.camera.normalised(0.0, v as f32).y;
+            match &self.rays {
+                None => self.unproject_row(row, slopes, |x| Some([x, y]), cloud),
+                Some(rays) => {
+                    let rays = &rays[v * frame.ncols()..][columns.clone()];
+                    self.unproject_row(row, rays, |ray| (!ray[0].is_nan()).then_some(ray), cloud);
+                }
+            }
         }
         Ok(())
     }
 
-    fn unproject_row<T: Depth>(&self, row: &[T], xs: &[f32], y: f32, cloud: &mut Vec<Point>) {
+    /// What column `u` and row `v` see at depth 1.
+    pub(crate) fn ray(&self, u: usize, v: usize) -> Point {
+        let pinhole = || self.camera.normalised(u as f32, v as f32).into();
+        let [x, y] =
+            self.rays.as_ref().map_or_else(pinhole, |rays| rays[v * self.slopes.len() + u]);
+        [x, y, 1.0]
+    }
+
+    fn unproject_row<T: Depth, Column: Copy>(
+        &self,
+        row: &[T],
+        columns: &[Column],
+        ray: impl Fn(Column) -> Option<[f32; 2]>,
+        cloud: &mut Vec<Point>,
+    ) {
         const RUN: usize = 16;
         // Cut-out frames are mostly background, which is skipped a run at a time.
-        for (run, xs) in row.chunks(RUN).zip(xs.chunks(RUN)).filter(|(run, _)| any_reading(run)) {
+        for (run, columns) in
+            row.chunks(RUN).zip(columns.chunks(RUN)).filter(|(run, _)| any_reading(run))
+        {
             let mut points = [[0.0; 3]; RUN];
             let mut kept = 0;
-            for (depth, x) in run.iter().zip(xs) {
+            for (depth, &column) in run.iter().zip(columns) {
+                let Some([x, y]) = ray(column) else { continue };
                 let z = depth.to_f32() * self.unit;
                 points[kept % RUN] = [x * z, y * z, z];
                 kept += usize::from((z > self.near) & (z <= self.far));

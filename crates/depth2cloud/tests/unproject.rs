@@ -49,12 +49,12 @@ fn a_matrix_reads_the_same_by_columns_or_rows() {
         Calibration::from_open3d_json(&json)
     };
     let camera = Camera::new([64, 48], [50.0, 51.0], [31.5, 23.5]).unwrap();
-    let expected = Calibration { camera, unit: None };
+    let expected = Calibration { camera, unit: None, fps: None };
     assert_eq!(read("50, 0, 0, 0, 51, 0, 31.5, 23.5, 1").unwrap(), expected);
     assert_eq!(read("50, 0, 31.5, 0, 51, 23.5, 0, 0, 1").unwrap(), expected);
     assert!(read("50, 3, 0, 0, 51, 0, 31.5, 23.5, 1").is_err());
 
-    let with_unit = Calibration { camera, unit: Some(0.25) };
+    let with_unit = Calibration { camera, unit: Some(0.25), fps: None };
     let json = with_unit.to_open3d_json().unwrap();
     assert_eq!(Calibration::from_open3d_json(&json).unwrap(), with_unit);
 }

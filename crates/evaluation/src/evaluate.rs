@@ -23,8 +23,9 @@ pub fn evaluate(
     overlap.check_clips(model.trained_on(), &split.test, &clips)?;
     let metres = percentiles(&clips, |clip| clip.metres)[1];
     model.check_unit(metres)?;
+    clips.iter().try_for_each(|clip| model.check_up(clip.measures().origin))?;
     let mixed = MixedUnits::among(split.test.iter().zip(clips.iter().map(Stored::measures)));
-    Note::of_size(metres, model.trained_on())
+    Note::of_size(metres, clips[0].measures().origin.kind, model.trained_on())
         .into_iter()
         .chain(mixed.filter(|_| !model.config().input.fits_any_unit()).map(Note::MixedUnits))
         .for_each(|note| observer(Progress::Note(note)));

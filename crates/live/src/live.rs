@@ -1,6 +1,6 @@
 use crate::motion::Motion;
 use crate::{Error, Event, Happening, Scorer, likeliest};
-use clips::{Point, ThinFrame};
+use clips::{Cloud, Point, ThinFrame, Timing};
 use ndarray::Array3;
 use std::borrow::Borrow;
 use std::collections::VecDeque;
@@ -101,6 +101,11 @@ impl<M: Scorer> Live<M> {
     /// Takes the foreground at `time` seconds, upright and in metres. Frames may be skipped, but
     /// time must go forward.
     pub fn push(&mut self, time: f64, points: &[Point]) -> Result<Option<Event>, M::Error> {
+        self.push_cloud(time, Cloud::of_points(points))
+    }
+
+    /// The same, for a model that takes channels.
+    pub fn push_cloud(&mut self, time: f64, cloud: Cloud) -> Result<Option<Event>, M::Error> {
         if !time.is_finite() || self.now.is_some_and(|now| time <= now) {
             return Err(Error::Time(time).into());
         }
@@ -110,13 +115,17 @@ impl<M: Scorer> Live<M> {
             return self.slide(time);
         }
         let (empty, [_, usual, longest]) =
-            (points.len() < self.options.min_points.max(1), self.seconds);
-        let frame = (!empty).then(|| self.model.recipe().storage().thin(points)).transpose()?;
-        let moved = frame
-            .as_ref()
-            .map(|frame| self.motion.since(time, frame.points()))
-            .transpose()?
-            .flatten();
+            (cloud.points.len() < self.options.min_points.max(1), self.seconds);
+        let frame =
+            (!empty).then(|| self.model.recipe().storage().thin_cloud(cloud)).transpose()?;
+        let moved = match (&frame, self.model.recipe().sensing.channels.velocity()) {
+            (Some(frame), Some(velocity)) => self.motion.by_velocity(time, frame.cloud(), velocity),
+            (Some(frame), None) => self.motion.since(time, frame.points())?,
+            (None, _) => None,
+        };
+        // A source that is silent through a pause, as a radar's log is, shows it only afterwards.
+        let was_silent = self.now.is_some_and(|now| time - now >= self.pause());
+        let ended = if was_silent { self.end_movement()? } else { None };
         if self.now.replace(time).is_none() {
             self.phase = Phase::Quiet { since: time, empty, reported: false };
         }
@@ -129,6 +138,12 @@ impl<M: Scorer> Live<M> {
             .partition_point(|frame| frame.0 < time - longest - self.pause() - 2.0 * MARGIN);
         self.window.drain(..expired);
 
+        if ended.is_some() {
+            moved
+                .into_iter()
+                .for_each(|start| self.phase = Phase::Moving { start, last: time, sliding: None });
+            return Ok(ended);
+        }
         let (gone, pause) = (time - self.seen >= ABSENCE, self.pause());
         match (&mut self.phase, moved) {
             (Phase::Quiet { .. }, Some(start)) => {
@@ -263,15 +278,15 @@ impl<M: Scorer> Live<M> {
         let frames: Vec<_> =
             self.window.iter().filter(|frame| (from..=to).contains(&frame.0)).collect();
         let [(first, _), .., (last, _)] = frames[..] else { return Ok(Vec::new()) };
-        // Only frames that the inputs can show, evenly in time even where some were dropped.
-        let count = frames.len().min(recipe.frames * draws);
-        let at = |index: usize| first + (last - first) * (index as f64 + 0.5) / count as f64;
-        let frame = |index| {
-            &frames[frames.partition_point(|frame| frame.0 < at(index)).min(frames.len() - 1)].1
-        };
-        let clip = recipe
-            .storage()
-            .assemble((0..count).map(frame), (count as f64 / (last - first)) as f32)?;
+        // Only as many frames as the inputs can show.
+        let (all, count) = (frames.len(), frames.len().min(recipe.frames * draws));
+        let shown = (0..count).map(|index| frames[(2 * index + 1) * all / (2 * count)]);
+        let (times, shown): (Vec<_>, Vec<_>) = shown.map(|(time, frame)| (*time, frame)).unzip();
+        let mut steps: Vec<_> =
+            times.array_windows().map(|[before, after]| after - before).collect();
+        steps.sort_by(f64::total_cmp);
+        let step = steps.get(steps.len() / 2).copied().unwrap_or(last - first).max(1e-6);
+        let clip = recipe.storage().assemble_timed(&shown, &Timing { times, step })?;
         // A window may hold a mere speck, which is no reason to stop watching.
         self.model.check_size(clip.measures().metres.max(clips::USUAL_HEIGHT))?;
         Ok((0..draws).map(|draw| recipe.input(&clip, draw)).collect::<clips::Result<_>>()?)

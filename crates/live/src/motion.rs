@@ -1,6 +1,6 @@
 //! Tells a moving person from a still one, whose points also change from frame to frame.
 
-use clips::{Point, Result};
+use clips::{Cloud, Point, Result, STILL};
 use std::collections::VecDeque;
 
 /// Seconds between the frames that are compared.
@@ -13,6 +13,9 @@ const NOISE: f32 = 0.06;
 const SPACINGS: f32 = 1.8;
 /// A hand is about this share of a body's points.
 const MOVED_SHARE: f32 = 0.006;
+
+/// A lone moving return is a radar's noise.
+const LEAST_RETURNS: usize = 2;
 
 #[derive(Debug, Default)]
 pub struct Motion {
@@ -46,6 +49,15 @@ impl Motion {
         }
         self.recent.push_back((time, now));
         Ok(moved)
+    }
+
+    /// The same for a radar, which measures movement. `velocity` is that channel's place.
+    pub fn by_velocity(&mut self, time: f64, frame: Cloud, velocity: usize) -> Option<f64> {
+        self.began.get_or_insert(time);
+        let each = frame.values.len() / frame.points.len().max(1);
+        let velocities = frame.values.iter().skip(velocity).step_by(each.max(1));
+        (velocities.filter(|velocity| velocity.abs() > STILL).count() >= LEAST_RETURNS)
+            .then_some(time)
     }
 
     /// The time of the first frame with somebody in it.

@@ -1,6 +1,7 @@
 use crate::archive::{self, Archive, Header};
 use crate::networks::CLASSIFIER;
 use crate::{Error, ModelConfig, Provenance, Result, shipped};
+use clips::{Origin, Recorded};
 use graph::{Backend, Engine, Graph, Weights};
 use ndarray::Axis;
 use serde::{Deserialize, Serialize};
@@ -151,6 +152,16 @@ impl Model {
     pub fn check_unit(&self, metres: f32) -> Result<()> {
         let check = |trained: &Provenance| self.config().input.check_unit(metres, trained.metres);
         Ok(self.trained_on().map_or(Ok(()), check)?)
+    }
+
+    /// Refuses clouds of which nobody said where up is, if the training clips needed that said.
+    pub fn check_up(&self, origin: Origin) -> Result<()> {
+        let needs_up = self.trained_on().is_some_and(|trained_on| trained_on.needs_up);
+        if needs_up && origin.kind == Recorded::UnstatedClouds {
+            Err(clips::Error::NoUp.into())
+        } else {
+            Ok(())
+        }
     }
 
     /// Records what it is trained on.

@@ -85,12 +85,13 @@ fn pointmap_lite() -> ModelConfig {
         focus: 10.0,
         stillness: false,
         duration: true,
+        density: false,
     });
     let (scale, centre) = (Scale::Stature, Centre::Upright);
     let mixer =
         MixerConfig { blocks: 3, inter_frame: InterFrame::Convolution, ..mlp_mixer(64, 64) };
     ModelConfig {
-        input: Recipe { frames: 24, points: 96, draws: 4, scale, centre, form },
+        input: Recipe { draws: 4, scale, centre, form, ..Recipe::of_frames(24, 96) },
         network: both_maps(encoder(&[], &[32, 64, 128]), mixer, 0),
     }
 }

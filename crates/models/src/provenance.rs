@@ -16,6 +16,9 @@ pub struct Provenance {
     pub seconds: [f32; 3],
     /// The median of their [longest sides](clips::Measures::metres).
     pub metres: f32,
+    /// Whether most were clouds that had to be turned upright, so that one with no `up` is refused.
+    #[serde(default)]
+    pub needs_up: bool,
     /// What the model that it started from was trained on.
     pub earlier: Option<Box<Provenance>>,
 }

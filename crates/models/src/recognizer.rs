@@ -53,6 +53,7 @@ impl Recognizer {
 impl Model {
     /// Labels a clip that the model's recipe has already prepared.
     pub fn predict(&self, clip: &PreparedClip) -> Result<Prediction<'_>> {
+        self.check_up(clip.measures().origin)?;
         self.predict_from(&self.config().input.inputs(clip)?)
     }
 

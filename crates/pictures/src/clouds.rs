@@ -1,19 +1,40 @@
-//! Normalised clouds from the front and from the side, coloured by nearness to the viewer.
+//! Normalised clouds from the front, the side and above, coloured by nearness to the viewer.
 
-use crate::canvas::{BLANK, colour, palette, png};
+use crate::canvas::{BLANK, GRID, INK, LETTER, colour, palette, png, write};
 use crate::{Error, Result};
 use ndarray::{Array2, ArrayView2, ArrayView3, s};
 
 /// Pixels a side of one view.
 const SIDE: usize = 240;
-const SHEET_COLUMNS: usize = 4;
+/// Pixels of the line above the views.
+const TITLE: usize = 2 * LETTER;
+const SIZE: (usize, usize) = (TITLE + SIDE, VIEWS.len() * SIDE);
+const SHEET_COLUMNS: usize = 3;
+
+/// A view's name, the words at its right and its top, and a point's place in it: across, down and away.
+type View = (&'static str, [&'static str; 2], fn([f32; 3]) -> [f32; 3]);
+
+const VIEWS: [View; 3] = [
+    ("front", ["right", "up"], |[x, y, z]| [x, y, z]),
+    ("side", ["away", "up"], |[x, y, z]| [z, y, -x]),
+    ("above", ["right", "away"], |[x, y, z]| [x, -z, y]),
+];
+
+/// What is written on a picture of clouds.
+#[derive(Clone, Copy, Debug)]
+pub struct Legend<'a> {
+    /// The clip's name.
+    pub name: &'a str,
+    /// The metres that a unit of the clouds stands for.
+    pub unit: f32,
+}
 
 /// A looping GIF of `[clouds, points, channels]`, which shows each cloud for `seconds`.
-pub fn animation(clouds: ArrayView3<f32>, seconds: f32) -> Result<Vec<u8>> {
-    let (width, height) = (2 * SIDE as u16, SIDE as u16);
+pub fn animation(clouds: ArrayView3<f32>, seconds: f32, legend: Legend) -> Result<Vec<u8>> {
+    let (height, width) = (SIZE.0 as u16, SIZE.1 as u16);
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &palette())?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
-    for views in pictures(clouds)? {
+    for views in pictures(clouds, legend)? {
         let pixels = views.into_raw_vec_and_offset().0;
         // Browsers slow down a delay of less than two hundredths.
         let delay = ((100.0 * seconds).round() as u16).max(2);
@@ -26,19 +47,19 @@ pub fn animation(clouds: ArrayView3<f32>, seconds: f32) -> Result<Vec<u8>> {
 }
 
 /// A PNG of the same pictures in rows.
-pub fn contact_sheet(clouds: ArrayView3<f32>) -> Result<Vec<u8>> {
+pub fn contact_sheet(clouds: ArrayView3<f32>, legend: Legend) -> Result<Vec<u8>> {
     let count = clouds.shape()[0];
-    let size = (count.div_ceil(SHEET_COLUMNS) * SIDE, count.min(SHEET_COLUMNS) * 2 * SIDE);
+    let size = (count.div_ceil(SHEET_COLUMNS) * SIZE.0, count.min(SHEET_COLUMNS) * SIZE.1);
     let mut sheet = Array2::from_elem(size, BLANK);
     for (mut place, views) in
-        sheet.exact_chunks_mut((SIDE, 2 * SIDE)).into_iter().zip(pictures(clouds)?)
+        sheet.exact_chunks_mut(SIZE).into_iter().zip(pictures(clouds, legend)?)
     {
         place.assign(&views);
     }
     png(&sheet)
 }
 
-fn pictures(clouds: ArrayView3<'_, f32>) -> Result<impl Iterator<Item = Array2<u8>>> {
+fn pictures(clouds: ArrayView3<f32>, legend: Legend) -> Result<impl Iterator<Item = Array2<u8>>> {
     if clouds.is_empty() || clouds.shape()[2] < 3 {
         return Err(Error::Shape(clouds.shape().into()));
     }
@@ -46,26 +67,61 @@ fn pictures(clouds: ArrayView3<'_, f32>) -> Result<impl Iterator<Item = Array2<u
         clouds.slice(s![.., .., ..3]).iter().map(|value| value.abs()).collect();
     reaches.sort_unstable_by(f32::total_cmp);
     let reach = (1.15 * reaches[reaches.len() * 998 / 1000]).max(1e-3);
-    Ok(clouds.into_outer_iter().map(move |cloud| views(cloud, reach)))
+    let (axes, count) = (axes(2.0 * reach * legend.unit), clouds.shape()[0]);
+    // A path's end tells it from its neighbours.
+    let too_many = (legend.name.chars().count() + 14).saturating_sub(SIZE.1 / LETTER);
+    let name: String = legend.name.chars().skip(too_many).collect();
+    Ok(clouds.into_outer_iter().zip(1..).map(move |(cloud, number)| {
+        let mut pixels = axes.clone();
+        write(&mut pixels, [4, 4], &format!("{name}  {number}/{count}"));
+        draw(&mut pixels, cloud, reach);
+        pixels
+    }))
 }
 
-fn views(cloud: ArrayView2<f32>, reach: f32) -> Array2<u8> {
+/// Empty views that are so many `metres` across, with their axes and a scale.
+fn axes(metres: f32) -> Array2<u8> {
+    let mut pixels = Array2::from_elem(SIZE, BLANK);
+    let decade = 10f64.powf(f64::from(metres / 3.0).log10().floor());
+    let bar = [5.0, 2.0, 1.0]
+        .map(|n| (n * decade) as f32)
+        .into_iter()
+        .find(|bar| *bar <= metres / 3.0)
+        .unwrap_or(0.0);
+    let (middle, bottom) = (TITLE + SIDE / 2, TITLE + SIDE);
+    for (left, (name, [across, up], _)) in (0..).step_by(SIDE).zip(VIEWS) {
+        pixels.slice_mut(s![TITLE.., left + SIDE / 2]).fill(GRID);
+        pixels.slice_mut(s![middle, left + 2..left + SIDE - 2]).fill(GRID);
+        pixels
+            .slice_mut(s![
+                bottom - 7..bottom - 5,
+                left + 4..left + 4 + (bar / metres * SIDE as f32) as usize
+            ])
+            .fill(INK);
+        write(&mut pixels, [left + 4, bottom - 10 - LETTER], &format!("{bar} m"));
+        write(&mut pixels, [left + 4, TITLE + 2], name);
+        write(&mut pixels, [left + SIDE / 2 + 3, TITLE + 2], up);
+        write(&mut pixels, [left + SIDE - 2 - across.len() * LETTER, middle + 3], across);
+    }
+    pixels
+}
+
+fn draw(pixels: &mut Array2<u8>, cloud: ArrayView2<f32>, reach: f32) {
     let dot = if cloud.nrows() > 256 { 3 } else { 4 };
-    let mut pixels = Array2::from_elem((SIDE, 2 * SIDE), BLANK);
     let pixel = |value: f32| {
         (value.abs() < reach).then(|| ((0.5 + 0.5 * value / reach) * (SIDE - dot) as f32) as usize)
     };
     for point in cloud.outer_iter() {
-        for (left, across, away) in [(0, point[0], point[2]), (SIDE, point[2], -point[0])] {
-            let (Some(u), Some(v)) = (pixel(across), pixel(point[1])) else { continue };
+        for (left, (_, _, place)) in (0..).step_by(SIDE).zip(VIEWS) {
+            let [across, down, away] = place([point[0], point[1], point[2]]);
+            let (Some(u), Some(v)) = (pixel(across), pixel(down)) else { continue };
             // Nearer points are brighter, so the brightest is the one in front.
             let shade = colour(0.5 - 1.2 * away / reach);
             pixels
-                .slice_mut(s![v..v + dot, left + u..left + u + dot])
+                .slice_mut(s![TITLE + v..TITLE + v + dot, left + u..left + u + dot])
                 .mapv_inplace(|old| old.max(shade));
         }
     }
-    pixels
 }
 
 #[cfg(test)]
@@ -74,9 +130,19 @@ mod tests {
 
     #[test]
     fn a_point_up_right_and_near_is_drawn_there() {
-        let pixels = views(ndarray::array![[0.5, -0.5, -0.5]].view(), 1.0);
-        let lit = |u: usize| pixels[(SIDE / 4, u)];
-        assert!(lit(3 * SIDE / 4) > 200 && lit(SIDE + SIDE / 4) > 200);
-        assert_eq!(pixels.iter().filter(|&&pixel| pixel != BLANK).count(), 2 * 16);
+        let mut pixels = Array2::from_elem(SIZE, BLANK);
+        draw(&mut pixels, ndarray::array![[0.5, -0.5, -0.5]].view(), 1.0);
+        for [u, v] in [[3, 1], [5, 1], [11, 3]] {
+            assert!(pixels[(TITLE + v * SIDE / 4, u * SIDE / 4)] > 200);
+        }
+        assert_eq!(pixels.iter().filter(|&&pixel| pixel != BLANK).count(), 3 * 16);
+    }
+
+    #[test]
+    fn the_scales_bar_is_a_round_length() {
+        let bar = |metres| {
+            axes(metres).slice(s![SIZE.0 - 6, ..SIDE]).iter().filter(|&&pixel| pixel == INK).count()
+        };
+        assert_eq!([2.0, 4.0, 0.8].map(bar), [60; 3]);
     }
 }

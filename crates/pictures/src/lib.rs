@@ -2,7 +2,8 @@
 //!
 //! ```
 //! let clouds = ndarray::Array3::<f32>::zeros((24, 96, 3));
-//! assert!(pictures::animation(clouds.view(), 0.1)?.starts_with(b"GIF89a"));
+//! let legend = pictures::Legend { name: "wave", unit: 1.7 };
+//! assert!(pictures::animation(clouds.view(), 0.1, legend)?.starts_with(b"GIF89a"));
 //! assert!(pictures::heat_map(ndarray::array![[0.0, 1.5]].view())?.starts_with(b"\x89PNG"));
 //! # Ok::<(), pictures::Error>(())
 //! ```
@@ -11,7 +12,7 @@ mod canvas;
 mod clouds;
 
 pub use canvas::heat_map;
-pub use clouds::{animation, contact_sheet};
+pub use clouds::{Legend, animation, contact_sheet};
 
 /// Whether a file's first bytes are those of a GIF, or of a PNG with a palette, as these are.
 pub fn is_picture(start: &[u8]) -> bool {

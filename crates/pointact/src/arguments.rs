@@ -50,8 +50,8 @@ pub struct ConfigArguments {
 }
 
 impl ConfigArguments {
-    pub fn config(&self) -> Result<RunConfig> {
-        let mut config = read_config(&self.model, None)?;
+    pub fn config(&self, dataset: Option<&Dataset>) -> Result<RunConfig> {
+        let mut config = read_config(&self.model, dataset)?;
         self.set.apply(&mut config)?;
         Ok(config)
     }

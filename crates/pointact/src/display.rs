@@ -1,5 +1,6 @@
 //! Progress, on stderr: a bar on a terminal, and a line for each epoch anywhere.
 
+use clips::Recorded;
 use datasets::{Entry, Split};
 use evaluation::{EpochMetrics, Note, Progress};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -26,8 +27,8 @@ impl Display {
         Self { bar: ProgressBar::hidden(), silent: true }
     }
 
-    pub fn check_size(&self, metres: f32, trained_on: Option<&Provenance>) {
-        Note::of_size(metres, trained_on)
+    pub fn check_size(&self, metres: f32, kind: Recorded, trained_on: Option<&Provenance>) {
+        Note::of_size(metres, kind, trained_on)
             .into_iter()
             .for_each(|note| self.show(Progress::Note(note)));
     }

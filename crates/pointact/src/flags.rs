@@ -1,11 +1,18 @@
 //! The libraries' advice names their own settings. Here it names the flags that set them.
 
-const FLAGS: [(&str, &str); 9] = [
+const FLAGS: [(&str, &str); 16] = [
     ("`allow_mixed_sizes`", "--allow-mixed-sizes"),
     ("`background`", "--background"),
+    ("`box`", "--box"),
     ("`camera`", "--camera"),
+    ("`channels`", "--channels"),
+    ("`columns`", "--columns"),
     ("`depth_unit`", "--depth-unit"),
+    ("`floor`", "--floor"),
+    ("`range`", "--range"),
     ("`resume`", "--resume"),
+    ("`topic`", "--topic"),
+    ("`up`", "--up"),
     ("allow it with `Overlap::Allow`", "give --allow-trained"),
     ("another folder for the cache", "another folder with --cache"),
     ("inspect the data for odd clips", "look for odd clips with `pointact inspect`"),

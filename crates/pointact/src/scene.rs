@@ -2,26 +2,33 @@
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use depth2cloud::Up;
-use recordings::{FloorOption, SceneOptions};
+use clips::Channels;
+use depth2cloud::{Direction, Up};
+use recordings::{Columns, FloorOption, SceneOptions};
 use std::path::PathBuf;
 
 const HEADING: &str = "Scene (also keys of a data folder's dataset.toml)";
 
 #[derive(Args)]
 pub struct SceneArguments {
-    /// msr, utd, ntu, kinect2, primesense, or a file in Open3D's JSON format
-    #[arg(help_heading = HEADING, long, value_name = "PRESET|FILE.json")]
+    /// msr, utd, ntu, kinect2, primesense, or a file: Open3D's JSON or ROS's YAML
+    #[arg(help_heading = HEADING, long, value_name = "PRESET|FILE")]
     camera: Option<PathBuf>,
     /// Metres a depth value or cloud unit: 0.001 for millimetres
     #[arg(help_heading = HEADING, long, value_name = "METRES")]
     depth_unit: Option<f32>,
-    /// Frames a second [default: a benchmark's own, else 30]
+    /// Frames a second [default: the recording's own times or the clock, else 30]
     #[arg(help_heading = HEADING, long, value_name = "N")]
     fps: Option<f32>,
-    /// The sensor's axis that points up: z for ROS and radar, -z on a ceiling [default: -y]
-    #[arg(help_heading = HEADING, long, value_name = "AXIS", allow_hyphen_values = true)]
+    /// What points up for the sensor: z for ROS and radar, -z on a ceiling, or a vector [default: -y]
+    #[arg(help_heading = HEADING, long, value_name = "AXIS|X,Y,Z", allow_hyphen_values = true)]
     up: Option<Up>,
+    /// What looks into the room: y for most radars [default: z, or x with --up z]
+    #[arg(help_heading = HEADING, long, value_name = "AXIS|X,Y,Z", allow_hyphen_values = true)]
+    forward: Option<Direction>,
+    /// Swap left and right, for a camera that shows a mirror image
+    #[arg(help_heading = HEADING, long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    mirror: Option<bool>,
     /// Keep only what is between these distances, in metres
     #[arg(help_heading = HEADING, long, value_name = "NEAR,FAR", value_parser = numbers::<2>)]
     range: Option<[f32; 2]>,
@@ -40,6 +47,15 @@ pub struct SceneArguments {
     /// Keep only the N largest patches
     #[arg(help_heading = HEADING, long, value_name = "N")]
     bodies: Option<usize>,
+    /// Which of a bag's topics to read [default: the only one of depth or points]
+    #[arg(help_heading = HEADING, long, value_name = "NAME")]
+    topic: Option<String>,
+    /// The values of each point that a new model takes [default: a radar's velocity and intensity]
+    #[arg(help_heading = HEADING, long, value_name = "NAME,NAME|none", value_parser = channels)]
+    channels: Option<Channels>,
+    /// Which columns hold what, by name or by number from 0
+    #[arg(help_heading = HEADING, long, value_name = "x=2,y=3,z=4,...")]
+    columns: Option<Columns>,
 }
 
 impl SceneArguments {
@@ -57,6 +73,11 @@ impl SceneArguments {
             background,
             min_area,
             bodies,
+            forward: self.forward,
+            mirror: self.mirror,
+            topic: self.topic.clone(),
+            channels: self.channels,
+            columns: self.columns.clone(),
         }
     }
 }
@@ -69,4 +90,8 @@ fn numbers<const N: usize>(text: &str) -> Result<[f32; N]> {
 
 fn floor(text: &str) -> Result<FloorOption> {
     if text == "auto" { Ok(FloorOption::Auto) } else { numbers(text).map(FloorOption::Plane) }
+}
+
+fn channels(text: &str) -> Result<Channels> {
+    Ok(Channels::new(text.split(',').filter(|name| !matches!(name.trim(), "" | "none")))?)
 }

@@ -53,6 +53,16 @@ impl Problem {
         Self::Fixable { what: what.to_string(), help: help.to_string() }
     }
 
+    pub(crate) fn no_camera() -> Self {
+        let help = format!("give `camera`, or put a {} in the data folder", crate::layout::CAMERA);
+        Self::fixable("its camera is not known", help)
+    }
+
+    #[cfg(not(feature = "sensors"))]
+    pub(crate) fn needs_sensors() -> Self {
+        Self::fixable("this build reads no bags, EXR or YAML", "build with the feature `sensors`")
+    }
+
     /// Names the file that it is with.
     pub fn at(self, path: &Path) -> Error {
         Error::File { path: path.to_owned(), problem: Box::new(self) }

@@ -2,10 +2,10 @@
 
 use crate::converter::Converter;
 use crate::error::At;
-use crate::formats::{Frames, Video};
+use crate::formats::read_frame;
 use crate::source::read_prepared;
-use crate::{Frame, Problem, Result, Source};
-use clips::{Clip, Point, PreparedClip, Storage};
+use crate::{Capture, Problem, Result, Source, Step};
+use clips::{Clip, Cloud, Origin, PreparedClip, Sensing, Storage, Timing};
 use rayon::prelude::*;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -15,40 +15,55 @@ pub const MAX_POINTS: usize = 1 << 26;
 /// Frames that are worth a task, which begins by copying the room's masks.
 const A_TASK: usize = 12;
 
+/// What has been made of each of a clip's frames.
+#[derive(Debug)]
+pub struct Collected<T> {
+    pub frames: Vec<T>,
+    pub timing: Timing,
+    pub origin: Origin,
+}
+
 impl Source {
-    /// Every frame's foreground, upright and in metres.
+    /// Every frame's foreground, upright and in metres, at the mean rate of the frames.
+    ///
+    /// It knows nothing of a model. [`prepare`](Self::prepare) also levels the points, and keeps
+    /// their channels and each frame's time.
     pub fn read(&self) -> Result<Clip> {
-        let frames = self.collect(MAX_POINTS, usize::MAX, |frame| Ok(frame.to_vec()))?;
-        Ok(Clip { frames, fps: self.scene()?.fps() })
+        let keep = |frame: Cloud| Ok(frame.points.to_vec());
+        let Collected { frames, timing, .. } =
+            self.collect(Sensing::default(), MAX_POINTS, usize::MAX, keep)?;
+        Ok(Clip {
+            fps: (frames.len().max(1) as f64 / timing.seconds().max(timing.step)) as f32,
+            frames,
+        })
     }
 
-    /// The same as preparing what [`read`](Self::read) gives, but it thins each frame as it comes.
+    /// The clip as a model's recipe stores it. Each frame is thinned as it comes.
     pub fn prepare(&self, storage: Storage) -> Result<PreparedClip> {
         if let Some(file) = self.prepared_file() {
             let clip = read_prepared(file)?;
-            let (found, expected) = (clip.storage(), storage);
-            return (found == expected)
-                .then_some(clip)
-                .ok_or(clips::Error::OtherStorage { found, expected })
-                .at(file);
+            return clip.check_storage(storage).map(|()| clip).at(file);
         }
-        let a_frame = if let Storage::Points { count, .. } = storage { count } else { usize::MAX };
-        let frames = self.collect(MAX_POINTS, a_frame, |frame| Ok(storage.thin(frame)?))?;
-        storage.assemble(&frames, self.scene()?.fps()).at(self.path())
+        let thin = |frame: Cloud| Ok(storage.thin_cloud(frame)?);
+        let Collected { frames, timing, origin } =
+            self.collect(storage.sensing, MAX_POINTS, storage.points_a_frame(), thin)?;
+        let clip = storage.assemble_timed(&frames.iter().collect::<Vec<_>>(), &timing);
+        Ok(clip.at(self.path())?.with_origin(origin))
     }
 
     /// What `keep` makes of each frame's foreground. It keeps up to `a_frame` points of one.
     pub(crate) fn collect<T: Send>(
         &self,
+        sensing: Sensing,
         limit: usize,
         a_frame: usize,
-        keep: impl Fn(&[Point]) -> std::result::Result<T, Problem> + Sync,
-    ) -> Result<Vec<T>> {
-        let scene = self.scene()?;
-        let (camera, [held, stale]) = (scene.camera, [0; 2].map(AtomicUsize::new));
-        let take = |frame: Frame, converter: &mut Converter| {
-            let points = converter.convert(frame)?;
-            let count = points.len().min(a_frame);
+        keep: impl Fn(Cloud) -> std::result::Result<T, Problem> + Sync,
+    ) -> Result<Collected<T>> {
+        let scene = self.scene()?.sensed(sensing);
+        let [held, stale] = [0; 2].map(AtomicUsize::new);
+        let take = |capture: Capture, converter: &mut Converter| {
+            let cloud = converter.convert(&capture)?;
+            let count = cloud.points.len().min(a_frame);
             if held.fetch_add(count, Ordering::Relaxed) + count > limit {
                 let what = format!("it is past the limit of {limit} points a clip");
                 return Err(Problem::fixable(
@@ -56,25 +71,24 @@ impl Source {
                     "cut it with `start` and `end`, or cut out the room",
                 ));
             }
-            let kept = keep(points)?;
+            let kept = keep(cloud)?;
             stale.fetch_add(converter.is_stale().into(), Ordering::Relaxed);
             Ok(kept)
         };
         let read = |files: &[PathBuf], converter: &mut Converter| {
             let mut frames = Vec::new();
-            Video::Folder(files.into()).read(
-                self.path(),
-                &Frames::default(),
-                camera,
-                &mut |frame| take(frame, converter).map(|kept| frames.push(kept)),
-            )?;
+            let visit =
+                &mut |capture: Capture| take(capture, converter).map(|kept| frames.push(kept));
+            files.iter().try_for_each(|file| read_frame(file, Step::NEXT, &scene, visit))?;
             Result::Ok(frames)
         };
 
-        let (mut converter, mut frames) = (Converter::new(scene), Vec::new());
-        if let Some(files) = self.frame_files()? {
+        let (mut converter, mut frames, mut steps) =
+            (Converter::new(scene.clone()), Vec::new(), Vec::new());
+        let opened = self.opened(&scene)?;
+        if let Some((mut rest, own)) = opened.frame_files()? {
+            steps.extend(own);
             // The first frame with any points decides the floor. The rest can be read side by side.
-            let mut rest = &files[..];
             while let Some(next) = rest.split_off(..1) {
                 frames.extend(read(next, &mut converter)?);
                 if converter.is_settled() {
@@ -87,15 +101,15 @@ impl Source {
                 frames.extend(part?);
             }
         } else {
-            self.for_each_stored_frame(|frame| {
-                take(frame, &mut converter).map(|kept| frames.push(kept))
+            opened.read(&scene, &mut |capture| {
+                steps.push(capture.step);
+                take(capture, &mut converter).map(|kept| frames.push(kept))
             })?;
         }
         if 2 * stale.into_inner() > frames.len() {
-            Err(Problem::StaleBackground.at(self.path()))
-        } else {
-            Ok(frames)
+            return Err(Problem::StaleBackground.at(self.path()));
         }
+        Ok(Collected { frames, timing: scene.clock().timing(&steps).0, origin: converter.origin() })
     }
 }
 
@@ -107,7 +121,8 @@ mod tests {
     fn the_frame_that_passes_the_limit_is_never_kept() {
         let source = Source::of_clip("clip", [[[0.0, 0.0, 2.0]; 20]; 9].into_iter().collect());
         let kept = AtomicUsize::new(0);
-        let refused = source.collect(35, 10, |_| Ok(kept.fetch_add(1, Ordering::Relaxed)));
+        let refused = source
+            .collect(Sensing::default(), 35, 10, |_| Ok(kept.fetch_add(1, Ordering::Relaxed)));
         assert!(refused.unwrap_err().to_string().contains("limit of 35 points"));
         assert_eq!(kept.into_inner(), 3);
     }

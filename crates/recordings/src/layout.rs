@@ -1,9 +1,10 @@
 //! What a file or folder is, by its name and its neighbours.
 
 use crate::files::{self, visible_entries};
-use crate::formats::Video;
-use crate::{ClipName, Collection};
-use std::path::Path;
+use crate::formats::{kinds, table};
+use crate::{ClipName, Collection, Result, Scene};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 /// A data set's table of clips.
 pub const TABLE: &str = "clips.csv";
@@ -12,18 +13,41 @@ pub const DESCRIPTION: &str = "dataset.toml";
 /// A data folder's camera.
 pub const CAMERA: &str = "camera.json";
 
-/// Whether a data set's listing should take this for a clip.
-pub fn is_clip(path: &Path) -> bool {
-    Video::is_clip(path)
+/// Whether it is an array's file or a folder, as a benchmark's clips are.
+pub fn is_plain_clip(path: &Path) -> bool {
+    kinds::is_plain_clip(path)
+}
+
+/// The clips in a label's folder. A sensor's file or a table counts unless it is only the source of
+/// another clip of its name, or is notes among clips of another kind.
+pub fn clips_in(folder: &Path, scene: &Scene) -> Result<Vec<PathBuf>> {
+    let mut paths = visible_entries(folder)?;
+    let plain = paths.iter().filter(|path| is_plain_clip(path));
+    let plain: HashSet<_> =
+        plain.filter_map(|path| path.file_stem().map(ToOwned::to_owned)).collect();
+    let has_others = !plain.is_empty() || paths.iter().any(|path| kinds::is_container(path));
+    let count = |kind: &&str| paths.iter().filter(|path| files::has_extension(path, kind)).count();
+    let commonest = table::KINDS.into_iter().rev().max_by_key(count).filter(|_| !has_others);
+    paths.retain(|path| {
+        let is_table = || {
+            commonest.is_some_and(|kind| files::has_extension(path, kind))
+                || table::names_points(path, scene)
+        };
+        let is_other = || kinds::is_container(path) || kinds::is_text(path) && is_table();
+        is_plain_clip(path)
+            || path.file_stem().is_some_and(|stem| !plain.contains(stem)) && is_other()
+    });
+    Ok(paths)
 }
 
 /// Whether it is laid out as a data set rather than as one clip.
 pub fn is_dataset(path: &Path) -> bool {
     let paths = visible_entries(path).unwrap_or_default();
     // Frames make a clip even beside a sub-folder, and a lone picture does not unmake a data set.
-    let frames = paths.iter().filter(|path| Video::is_frame(path)).count();
-    let clips = paths.iter().filter(|path| Video::is_clip(path) && !Video::is_frame(path)).count();
-    clips > frames || paths.iter().any(|path| is_table(path) || is_ntu_part(path))
+    let frames = paths.iter().filter(|path| kinds::is_frame(path)).count();
+    let clips = paths.iter().filter(|path| is_plain_clip(path) && !kinds::is_frame(path)).count();
+    clips > frames && !kinds::is_bag_folder(path)
+        || paths.iter().any(|path| is_table(path) || is_ntu_part(path))
 }
 
 /// Whether it is a [`TABLE`].

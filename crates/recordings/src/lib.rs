@@ -12,6 +12,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod camera_file;
+mod columns;
 mod converter;
 mod error;
 mod feed;
@@ -22,21 +24,29 @@ pub mod layout;
 mod made;
 mod names;
 pub mod ntu;
+mod options;
 mod recording;
 mod row;
 mod scene;
+mod sensor;
 mod sketch;
 mod source;
 mod summary;
+mod time;
 
+pub use columns::Columns;
 pub use error::{At, Error, Problem, Result};
 pub use feed::{Feed, Seen, Stopper};
 pub use formats::png::write as write_png;
-pub use formats::{Frame, Frames, Visit};
+pub use formats::{Capture, Frame, Frames, Visit};
 pub use made::MadeFrames;
 pub use names::{ClipName, Collection};
+pub use options::{FloorOption, SceneOptions};
 pub use recording::Recording;
 pub use row::Row;
-pub use scene::{FloorOption, Scene, SceneOptions};
+pub use scene::Scene;
+pub use sensor::Sensor;
 pub use source::Source;
 pub use summary::{Summary, Survey};
+pub use time::Step;
+pub use time::units::seconds_of;

@@ -10,6 +10,6 @@ pub trait MadeFrames: Debug + Send + Sync {
 
 impl MadeFrames for Clip {
     fn for_each(&self, visit: Visit) -> Result<(), Problem> {
-        self.frames.iter().try_for_each(|points| visit(Frame::Points(points)))
+        self.frames.iter().try_for_each(|points| visit(Frame::Points(points).into()))
     }
 }

@@ -4,6 +4,7 @@ use crate::error::At;
 use crate::files::visible_entries;
 use crate::formats::{Member, Zip, ZippedFrames};
 use crate::layout::{is_ntu_clip as is_clip, is_ntu_container as is_container};
+use crate::time::names;
 use crate::{Problem, Result, Scene, Source};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -44,8 +45,11 @@ fn zipped(path: &Path, scene: &Arc<Scene>) -> std::result::Result<Vec<Source>, P
     })?;
     let source = |(clip, mut frames): (String, Vec<(u32, Member)>)| {
         frames.sort_by_key(|frame| frame.0);
+        let skips = frames.array_windows().any(|[before, after]| after.0 - before.0 != 1);
+        let numbers = frames.iter().take_while(|_| skips).map(|frame| frame.0.to_string().into());
+        let steps = names::steps(&numbers.collect::<Vec<_>>()).into();
         let frames =
-            ZippedFrames { zip: zip.clone(), frames: frames.iter().map(|f| f.1).collect() };
+            ZippedFrames { zip: zip.clone(), steps, frames: frames.iter().map(|f| f.1).collect() };
         Source::zipped(path.join(clip), frames, scene)
     };
     Ok(clips.into_iter().filter(|(clip, _)| is_clip(clip.as_ref())).map(source).collect())

@@ -1,88 +1,38 @@
 //! Finds how a recording was made: its camera, unit, frame rate and room. None is ever guessed.
 
+use crate::camera_file::calibration;
 use crate::error::At;
-use crate::files::{read_text, visible_entries};
-use crate::formats::{Frame, Frames, Video};
+use crate::files::visible_entries;
+use crate::formats::{Capture, Frame, Frames, Video, kinds};
 use crate::layout::{CAMERA, DESCRIPTION, is_table};
-use crate::{ClipName, Error, Problem, Result};
-use depth2cloud::{BackgroundLearner, Calibration, Camera, Floor, Plane, Room, Unprojector, Up};
-use serde::Deserialize;
+use crate::options::Description;
+use crate::time::Clock;
+use crate::{ClipName, Columns, Error, FloorOption, Problem, Result, SceneOptions};
+use clips::{Channels, Sensing};
+use depth2cloud::{BackgroundLearner, Camera, Floor, Plane, Room, Unprojector};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// What the caller knows of a recording. It outranks the same keys in the data folder's
-/// `dataset.toml`, then its `camera.json`, then a benchmark's file name.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SceneOptions {
-    /// A preset's name, or a file in Open3D's JSON format.
-    pub camera: Option<PathBuf>,
-    /// Metres a depth value, or a unit of a cloud file.
-    pub depth_unit: Option<f32>,
-    /// Frames a second. The default is 30.
-    pub fps: Option<f32>,
-    /// See [`Room::up`].
-    pub up: Option<Up>,
-    /// See [`Room::range`].
-    pub range: Option<[f32; 2]>,
-    /// The lowest x, y and z to keep, then the highest.
-    #[serde(rename = "box")]
-    pub bounds: Option<[f32; 6]>,
-    /// See [`Room::floor`].
-    pub floor: Option<FloorOption>,
-    /// A depth clip of the empty room.
-    pub background: Option<PathBuf>,
-    /// See [`Room::min_area`].
-    pub min_area: Option<f32>,
-    /// See [`Room::bodies`].
-    pub bodies: Option<usize>,
-}
-
-/// A floor as users write it.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase", expecting = "\"auto\" or the four numbers of a plane")]
-pub enum FloorOption {
-    /// Found in each clip's first frame.
-    Auto,
-    /// See [`Plane::new`].
-    #[serde(untagged)]
-    Plane([f32; 4]),
-}
-
-/// A data folder's `dataset.toml`.
-#[derive(Default)]
-struct Description {
-    name: Option<String>,
-    scene: SceneOptions,
-}
-
-impl Description {
-    fn of(folder: &Path) -> Result<Self> {
-        let path = folder.join(DESCRIPTION);
-        if !path.exists() {
-            return Ok(Self::default());
-        }
-        let read = |text: String| -> std::result::Result<_, toml::de::Error> {
-            let mut table: toml::Table = text.parse()?;
-            let name = table.remove("name").map(toml::Value::try_into).transpose()?;
-            Ok(Self { name, scene: table.try_into()? })
-        };
-        read(read_text(&path)?)
-            .map_err(|error| Problem::invalid(error.to_string().trim_end()))
-            .at(&path)
-    }
-}
 
 /// How some recordings were made, as far as that is known before a clip's own name has its say.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub(crate) camera: Option<Camera>,
+    /// Whether the user named it, so that it outranks a recording's own.
+    pub(crate) is_camera_stated: bool,
     /// Of depth values. A camera may bring it along.
     pub(crate) unit: Option<f32>,
-    /// Of cloud files, which no camera speaks for.
-    pub(crate) cloud_unit: Option<f32>,
+    /// The user's own, which alone applies to clouds and to files that know their unit.
+    pub(crate) stated_unit: Option<f32>,
+    /// The user's own.
     pub(crate) fps: Option<f32>,
+    /// A camera file's or a benchmark's.
+    pub(crate) usual_fps: Option<f32>,
     pub(crate) room: Room,
+    pub(crate) is_up_stated: bool,
+    pub(crate) topic: Option<String>,
+    pub(crate) channels: Option<Channels>,
+    pub(crate) columns: Columns,
+    pub(crate) sensing: Sensing,
     pub(crate) background_path: Option<PathBuf>,
 }
 
@@ -94,7 +44,7 @@ impl Scene {
 
     /// Clouds in metres, at a frame rate.
     pub(crate) fn at_rate(fps: f32) -> Self {
-        Self { fps: Some(fps), ..Self::default() }
+        Self { fps: Some(fps), is_up_stated: true, ..Self::default() }
     }
 
     /// The `name` in a data folder's `dataset.toml`.
@@ -110,30 +60,44 @@ impl Scene {
     /// That of a data folder's clips.
     pub fn of_folder(folder: &Path, given: &SceneOptions) -> Result<Self> {
         let mut own = Description::of(folder)?.scene;
+        let is_camera_stated = own.camera.is_some();
         own.camera = own.camera.or_else(|| folder.join(CAMERA).exists().then(|| CAMERA.into()));
-        Self::of(given, own, folder)
+        Self::of(given, own, is_camera_stated, folder)
     }
 
     pub(crate) fn of_options(given: &SceneOptions) -> Result<Self> {
-        Self::of(given, SceneOptions::default(), "".as_ref())
+        Self::of(given, SceneOptions::default(), false, "".as_ref())
     }
 
     /// Paths in `own` start from `folder`.
-    fn of(given: &SceneOptions, own: SceneOptions, folder: &Path) -> Result<Self> {
+    fn of(
+        given: &SceneOptions,
+        own: SceneOptions,
+        names_camera: bool,
+        folder: &Path,
+    ) -> Result<Self> {
         let mut scene =
             Self::default().or(given.camera.as_deref(), given.depth_unit, "".as_ref())?;
         if scene.camera.is_none() || scene.unit.is_none() {
             scene = scene.or(own.camera.as_deref(), own.depth_unit, folder)?;
         }
+        scene.is_camera_stated = names_camera || given.camera.is_some();
         scene.fps = given.fps.or(own.fps);
-        if let Some(fps) = scene.fps.filter(|fps| !(0.1..=1e4).contains(fps)) {
+        if let Some(fps) = scene.fps.or(scene.usual_fps).filter(|fps| !(0.1..=1e4).contains(fps)) {
             return Err(Error::Fps(fps));
         }
-        if let Some(unit) = scene.cloud_unit.filter(|unit| !(unit.is_normal() && *unit > 0.0)) {
+        if let Some(unit) = scene.stated_unit.filter(|unit| !(unit.is_normal() && *unit > 0.0)) {
             return Err(depth2cloud::Error::Unit(unit).into());
         }
+        scene.is_up_stated = given.up.or(own.up).is_some();
+        scene.topic = given.topic.clone().or(own.topic);
+        scene.channels = given.channels.or(own.channels);
+        scene.columns = given.columns.clone().or(own.columns).unwrap_or_default();
         scene.room = Room {
             up: given.up.or(own.up).unwrap_or_default(),
+            forward: given.forward.or(own.forward),
+            mirror: given.mirror.or(own.mirror).unwrap_or(false),
+            level: false,
             range: given.range.or(own.range),
             bounds: given.bounds.or(own.bounds).map(bytemuck::cast),
             floor: match given.floor.or(own.floor) {
@@ -162,27 +126,40 @@ impl Scene {
         let (camera, fps) = collection.sensor();
         let scene = self.clone().or(Some(camera.as_ref()), None, "".as_ref())?;
         // MeteorNet's clouds of MSR Action3D keep the unit of its depth values.
-        Ok(Self { cloud_unit: scene.unit, fps: scene.fps.or(Some(fps)), ..scene })
+        Ok(Self { stated_unit: scene.unit, usual_fps: scene.usual_fps.or(Some(fps)), ..scene })
     }
 
+    /// This scene, as a model takes it.
+    pub(crate) fn sensed(self, sensing: Sensing) -> Self {
+        Self { room: Room { level: sensing.level, ..self.room }, sensing, ..self }
+    }
+
+    /// The rate of frames that are only counted.
     pub(crate) fn fps(&self) -> f32 {
-        self.fps.unwrap_or(clips::USUAL_FPS)
+        self.fps.or(self.usual_fps).unwrap_or(clips::USUAL_FPS)
     }
 
-    pub(crate) fn unprojector(&self) -> std::result::Result<Unprojector, Problem> {
-        match (self.camera, self.unit) {
-            (Some(camera), Some(unit)) => Ok(Unprojector::new(camera, unit)?),
-            (None, _) => Err(Problem::fixable(
-                "its camera is not known",
-                format!("give `camera`, or put a {CAMERA} in the data folder"),
-            )),
-            (_, None) => Err(Problem::fixable(
-                "its depth unit is not known",
-                format!(
-                    "give `depth_unit` (0.001 for millimetres), or put depth_unit in {DESCRIPTION}"
-                ),
-            )),
-        }
+    pub(crate) fn clock(&self) -> Clock {
+        Clock::new(self.fps(), self.fps.is_some())
+    }
+
+    /// A recording's own camera and unit yield only to stated ones.
+    pub(crate) fn unprojector(
+        &self,
+        own: Option<&Capture>,
+    ) -> std::result::Result<Unprojector, Problem> {
+        let camera =
+            own.and_then(|own| own.camera).filter(|_| !self.is_camera_stated).or(self.camera);
+        let camera = camera.ok_or_else(Problem::no_camera)?;
+        let unit =
+            own.and_then(|own| own.unit).map(|own| self.stated_unit.unwrap_or(own)).or(self.unit);
+        let help = format!(
+            "give `depth_unit` (0.001 for millimetres), or put depth_unit in {DESCRIPTION}"
+        );
+        Ok(Unprojector::new(
+            camera,
+            unit.ok_or_else(|| Problem::fixable("its depth unit is not known", help))?,
+        )?)
     }
 
     /// Fills what is still unknown from a weaker source.
@@ -191,20 +168,29 @@ impl Scene {
         Ok(Self {
             camera: self.camera.or(calibration.map(|c| c.camera)),
             unit: self.unit.or(unit).or(calibration.and_then(|c| c.unit)),
-            cloud_unit: self.cloud_unit.or(unit),
+            stated_unit: self.stated_unit.or(unit),
+            usual_fps: self.usual_fps.or(calibration.and_then(|c| c.fps)),
             ..self
         })
     }
 
     fn learn_background(&self, path: &Path) -> Result<BackgroundLearner> {
-        let (video, scene) = (Video::at(path)?, self.for_clip(path)?);
-        let mut learner = BackgroundLearner::new(scene.unprojector().at(path)?);
-        video.read(path, &Frames::default(), scene.camera, &mut |frame| match frame {
-            Frame::U16(depth) => Ok(learner.push(depth)?),
-            Frame::F32(depth) => Ok(learner.push(depth)?),
-            Frame::Points(_) => Err(depth2cloud::Error::BackgroundOfClouds.into()),
+        let (scene, mut learner) = (self.for_clip(path)?, None);
+        Video::at(path, &scene)?.read(path, &Frames::default(), &scene, &mut |capture| {
+            let learner = match (&mut learner, capture.frame) {
+                (_, Frame::Points(_)) => return Err(depth2cloud::Error::BackgroundOfClouds.into()),
+                (Some(learner), _) => learner,
+                (none, _) => {
+                    none.insert(BackgroundLearner::new(scene.unprojector(Some(&capture))?))
+                }
+            };
+            match capture.frame {
+                Frame::U16(depth) => Ok(learner.push(depth)?),
+                Frame::F32(depth) => Ok(learner.push(depth)?),
+                Frame::Points(_) => Ok(()),
+            }
         })?;
-        Ok(learner)
+        learner.ok_or_else(|| Problem::invalid("it has no frames").at(path))
     }
 }
 
@@ -212,7 +198,7 @@ impl Scene {
 pub fn data_folder_around(clip: &Path) -> Result<Option<PathBuf>> {
     let clip = std::path::absolute(clip).at(clip)?;
     // Three levels up is `DIR/<label>/<clip>/<frame>`. Beyond, only a table can claim a clip.
-    let levels = if Video::is_frame(&clip) { 3 } else { 2 };
+    let levels = if kinds::is_frame(&clip) { 3 } else { 2 };
     let has_table =
         |folder| visible_entries(folder).is_ok_and(|all| all.iter().any(|p| is_table(p)));
     let describes = |&(level, folder): &(usize, _)| {
@@ -220,17 +206,4 @@ pub fn data_folder_around(clip: &Path) -> Result<Option<PathBuf>> {
             && (level <= levels || has_table(folder))
     };
     Ok(clip.ancestors().enumerate().find(describes).map(|found| found.1.into()))
-}
-
-fn calibration(camera: &Path, folder: &Path) -> Result<Calibration> {
-    if let Some(preset) = camera.to_str().and_then(Calibration::preset) {
-        return Ok(preset);
-    }
-    let path = folder.join(camera);
-    if !path.exists() {
-        let presets = Calibration::preset_names().collect::<Vec<_>>().join(", ");
-        let help = format!("the presets are {presets}");
-        return Err(Problem::fixable("no such camera preset or file", help).at(&path));
-    }
-    Calibration::from_open3d_json(&read_text(&path)?).at(&path)
 }

@@ -1,10 +1,11 @@
 use crate::error::At;
 use crate::formats::limits::read_whole_file;
-use crate::formats::{Frames, Video, Visit, ZippedFrames};
+use crate::formats::{Frames, Video, Visit, ZippedFrames, kinds};
 use crate::layout::is_table;
 use crate::recording::{Recording, hash_files};
 use crate::scene::{Scene, data_folder_around};
-use crate::{Frame, MadeFrames, Problem, Result, Row, SceneOptions};
+use crate::time::names;
+use crate::{Capture, Frame, MadeFrames, Problem, Result, Row, SceneOptions, Step};
 use clips::{Clip, PreparedClip};
 use depth2cloud::Unprojector;
 use std::collections::HashMap;
@@ -129,25 +130,35 @@ impl Source {
         &self,
         mut visit: impl FnMut(Frame) -> std::result::Result<(), Problem>,
     ) -> Result<()> {
-        let (camera, visit): (_, Visit) = (self.scene()?.camera, &mut visit);
-        match &self.content {
-            Content::Recorded => {
-                Video::at(&self.path)?.read(&self.path, &Frames::default(), camera, visit)
-            }
-            Content::Stretch(recording, frames) => {
-                recording.video.read(&self.path, frames, camera, visit)
-            }
-            Content::Zipped(frames) => frames.read(visit).at(&self.path),
-            Content::Made(frames) => frames.for_each(visit).at(&self.path),
-            Content::Prepared(file) => {
-                Err(Problem::invalid("a prepared clip has no frames").at(file))
-            }
-        }
+        let scene = self.scene()?;
+        self.opened(&scene)?.read(&scene, &mut |capture| visit(capture.frame))
     }
 
     /// Its camera and depth unit.
     pub fn unprojector(&self) -> Result<Unprojector> {
-        self.scene()?.unprojector().at(&self.path)
+        let scene = self.scene()?;
+        let unprojector =
+            self.first_with(&scene, |capture| Some(scene.unprojector(Some(capture))))?;
+        unprojector.unwrap_or_else(|| scene.unprojector(None)).at(&self.path)
+    }
+
+    /// Reads only until `find` gives something.
+    pub(crate) fn first_with<T>(
+        &self,
+        scene: &Scene,
+        mut find: impl FnMut(&Capture) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let mut found = None;
+        let read = self.opened(scene)?.read(scene, &mut |capture| {
+            found = find(&capture);
+            if found.is_some() { Err(Problem::invalid("no more is needed")) } else { Ok(()) }
+        });
+        if found.is_some() { Ok(found) } else { read.map(|()| None) }
+    }
+
+    pub(crate) fn opened(&self, scene: &Scene) -> Result<Opened<'_>> {
+        let own = matches!(self.content, Content::Recorded).then(|| Video::at(&self.path, scene));
+        Ok(Opened { source: self, own: own.transpose()? })
     }
 
     /// Whether a file at `path` is this clip, or would be read along with it: as one of its frames,
@@ -157,8 +168,12 @@ impl Source {
         let folder =
             std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
         let joins = |folder: PathBuf| {
-            Video::is_frame(path) && folder == own
-                || Video::is_clip(path) && self.row.is_none() && own.parent() == Some(&folder)
+            kinds::is_frame(path) && folder == own
+                || (kinds::is_plain_clip(path)
+                    || kinds::is_container(path)
+                    || kinds::is_text(path) && kinds::is_text(&own))
+                    && self.row.is_none()
+                    && own.parent() == Some(&folder)
                 || is_table(path) && own.starts_with(folder)
         };
         path.canonicalize().is_ok_and(|path| path == own) || folder.is_some_and(joins)
@@ -180,30 +195,53 @@ impl Source {
         write!(hasher, "{scene:?}").at(&self.path)?;
         match &self.content {
             Content::Recorded => {
-                let all = Frames::default();
-                write!(hasher, "{all:?}").at(&self.path)?;
-                hash_files(Video::at(&self.path)?.files(&all), &mut hasher)?;
+                let files = Video::files_at(&self.path)?;
+                write!(hasher, "{:?}", names::steps(&files)).at(&self.path)?;
+                hash_files(&files, &mut hasher)?;
             }
             Content::Stretch(recording, frames) => {
                 write!(hasher, "{frames:?}").at(&self.path)?;
                 recording.hash(frames, &mut hasher)?;
             }
             Content::Zipped(zipped) => {
+                write!(hasher, "{:?}", zipped.steps).at(&self.path)?;
                 zipped.frames.iter().for_each(|f| hasher.update(&f.signature()))
             }
             Content::Made(_) | Content::Prepared(_) => return Ok(None),
         }
         Ok(Some(hasher.digest128()))
     }
+}
 
-    /// Its files, if it has one for each frame.
-    pub(crate) fn frame_files(&self) -> Result<Option<Vec<PathBuf>>> {
-        match &self.content {
-            Content::Recorded => Video::at(&self.path)?.frame_files(&Frames::default()),
-            Content::Stretch(recording, frames) => recording.video.frame_files(frames),
-            _ => Ok(None),
+/// A source whose frames have been found.
+pub struct Opened<'a> {
+    source: &'a Source,
+    own: Option<Video>,
+}
+
+impl Opened<'_> {
+    fn video(&self) -> Option<(&Video, Frames)> {
+        match &self.source.content {
+            Content::Stretch(recording, frames) => Some((&recording.video, *frames)),
+            _ => Some((self.own.as_ref()?, Frames::default())),
         }
-        .at(&self.path)
+    }
+
+    /// Its files and their steps, if it has one for each frame.
+    pub fn frame_files(&self) -> Result<Option<(&[PathBuf], &[Step])>> {
+        self.video()
+            .map_or(Ok(None), |(video, frames)| video.frame_files(&frames))
+            .at(&self.source.path)
+    }
+
+    pub fn read(&self, scene: &Scene, visit: Visit) -> Result<()> {
+        let path = &self.source.path;
+        match (self.video(), &self.source.content) {
+            (Some((video, frames)), _) => video.read(path, &frames, scene, visit),
+            (_, Content::Zipped(frames)) => frames.read(visit).at(path),
+            (_, Content::Made(frames)) => frames.for_each(visit).at(path),
+            _ => Err(Problem::invalid("a prepared clip has no frames").at(path)),
+        }
     }
 }
 

@@ -2,12 +2,12 @@
 
 use crate::converter::Converter;
 use crate::error::At;
-use crate::foreground::MAX_POINTS;
+use crate::foreground::{Collected, MAX_POINTS};
 use crate::sketch::{are_wild, sketch};
 use crate::source::read_prepared;
 use crate::{Frame, Problem, Result, Scene, Source};
-use clips::{Measures, Storage, Thinning};
-use depth2cloud::{DepthMaps, Room};
+use clips::{Cloud, Kept, Measures, Recorded, Sensing, Storage, Thinning};
+use depth2cloud::DepthMaps;
 
 /// What a clip holds, before anything is cut away.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,6 +16,12 @@ pub struct Summary {
     pub frames: usize,
     /// Frames with no point left, which models do not see.
     pub empty_frames: usize,
+    /// Frames that were lost between them, by their numbers or their times.
+    pub missing_frames: u64,
+    /// From the first frame to the end of the last.
+    pub seconds: f64,
+    /// What the frames are.
+    pub kind: Recorded,
     /// Valid pixels or points, over all frames.
     pub points: usize,
     /// Their mean in metres, if there are any.
@@ -44,24 +50,33 @@ impl Source {
             return Ok(Survey { measures: read_prepared(file)?.measures(), wild: false });
         }
         const POINTS: usize = 256;
-        let storage =
-            Storage::Points { count: POINTS, thinning: Thinning::Random, stillness: false };
-        let frames = self.collect(MAX_POINTS, POINTS, |f| Ok((sketch(f), storage.thin(f)?)))?;
-        let clip = storage.assemble(frames.iter().map(|frame| &frame.1), self.scene()?.fps());
+        let kept = Kept::Points { count: POINTS, thinning: Thinning::Random, stillness: false };
+        let storage = Storage { kept, sensing: Sensing::default() };
+        let keep = |frame: Cloud| Ok((sketch(frame.points), storage.thin_cloud(frame)?));
+        let Collected { frames, timing, origin } =
+            self.collect(storage.sensing, MAX_POINTS, POINTS, keep)?;
+        let clip = storage
+            .assemble_timed(&frames.iter().map(|frame| &frame.1).collect::<Vec<_>>(), &timing);
         let wild = are_wild(frames.iter().map(|frame| &frame.0));
-        Ok(Survey { measures: clip.at(self.path())?.measures(), wild })
+        Ok(Survey { measures: clip.at(self.path())?.with_origin(origin).measures(), wild })
     }
 
     /// Reads the whole clip and counts what is in it.
     pub fn summary(&self) -> Result<Summary> {
         let scene = self.scene()?;
-        let whole_room = Room { up: scene.room.up, ..Room::default() };
+        let whole_room = scene.room.uncut();
         let mut cut = (scene.room != whole_room).then(|| Converter::new(scene.clone()));
-        let mut whole = Converter::new(Scene { room: whole_room, ..scene });
+        let mut whole = Converter::new(Scene { room: whole_room, ..scene.clone() });
         let (mut summary, mut sum, mut sketches) = (Summary::default(), [0.0; 3], Vec::new());
-        self.for_each_stored_frame(|frame| {
-            let points = whole.convert(frame)?;
-            let kept = cut.as_mut().map_or(Ok(points), |cut| cut.convert(frame))?;
+        let mut steps = Vec::new();
+        self.opened(&scene)?.read(&scene, &mut |capture| {
+            let points = whole.convert(&capture)?.points;
+            let kept = cut
+                .as_mut()
+                .map(|cut| cut.convert(&capture))
+                .transpose()?
+                .map_or(points, |cut| cut.points);
+            steps.push(capture.step);
             summary.metres =
                 summary.metres.or_else(|| (!kept.is_empty()).then(|| clips::longest_side(kept)));
             sketches.push(sketch(kept));
@@ -74,7 +89,9 @@ impl Source {
                 .fold(sum, |sum, p| [0, 1, 2].map(|axis| sum[axis] + f64::from(p[axis])));
             Ok(())
         })?;
-        summary.wild = are_wild(&sketches);
+        let (timing, missing) = scene.clock().timing(&steps);
+        (summary.seconds, summary.missing_frames) = (timing.seconds(), missing);
+        (summary.wild, summary.kind) = (are_wild(&sketches), whole.origin().kind);
         summary.mean = (summary.points > 0).then(|| sum.map(|sum| sum / summary.points as f64));
         Ok(summary)
     }

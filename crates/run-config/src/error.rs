@@ -15,6 +15,8 @@ pub enum Error {
     #[error("{}: {problem}", printable::name(path))]
     File { path: PathBuf, problem: String },
     #[error(transparent)]
+    Data(#[from] datasets::Error),
+    #[error(transparent)]
     Clip(#[from] clips::Error),
     #[error(transparent)]
     Model(#[from] models::Error),

@@ -11,6 +11,7 @@ mod config;
 mod error;
 mod overrides;
 mod presets;
+mod radar;
 
 pub use config::{Precision, RunConfig, TrainingConfig};
 pub use error::{Error, Result};

@@ -1,5 +1,6 @@
+use crate::radar::OF_RADAR;
 use crate::{Precision, Result, RunConfig, TrainingConfig};
-use clips::Augmentation;
+use clips::{Augmentation, Form};
 use datasets::Dataset;
 use models::ModelConfig;
 use std::mem::discriminant;
@@ -37,12 +38,23 @@ impl RunConfig {
         Ok(Self { input, network, training, augmentation })
     }
 
-    /// The same for a data set. On NTU RGB+D, `sfcnet` and `3dv` are [as published](
+    /// The same for a data set, of which it reads a few clips.
+    ///
+    /// It takes the channels that the clips' sensor offers, and `pointmap-lite` is suited to a
+    /// radar's few points. On NTU RGB+D, `sfcnet` and `3dv` are [as published](
     /// ModelConfig::published), with the SFCNet paper's schedule, which needs that many clips.
     pub fn preset_for(name: &str, dataset: Option<&Dataset>) -> Result<Self> {
-        let published =
-            ModelConfig::published(name).filter(|_| dataset.is_some_and(Dataset::is_ntu));
-        let Some(ModelConfig { input, network }) = published else { return Self::preset(name) };
+        let mut config = Self::preset(name)?;
+        let Some(dataset) = dataset else { return Ok(config) };
+        if let Some(sensor) = dataset.sensor()? {
+            config.input.sensing = sensor.sensing;
+            if name == "pointmap-lite" && sensor.is_sparse() {
+                config.suit_to_radar(&sensor, dataset.entries().len());
+            }
+            return Ok(config);
+        }
+        let published = ModelConfig::published(name).filter(|_| dataset.is_ntu());
+        let Some(ModelConfig { input, network }) = published else { return Ok(config) };
         let training = TrainingConfig {
             learning_rate: 1e-3,
             halve_every: 10,
@@ -62,11 +74,15 @@ impl RunConfig {
         };
         let names = ModelConfig::preset_names().into_iter().rev();
         let name = names.max_by_key(likeness).unwrap_or(models::RECOMMENDED);
-        Ok(Self {
+        let mut config = Self {
             input: model.input.clone(),
             network: model.network.clone(),
             ..Self::preset(name)?
-        })
+        };
+        if matches!(&config.input.form, Form::Frames(form) if form.density) {
+            config.augmentation = OF_RADAR;
+        }
+        Ok(config)
     }
 }
 
@@ -98,6 +114,7 @@ const AUGMENTATION: Augmentation = Augmentation {
     jitter: 0.0,
     strays: 0.0,
     dropout: 0.0,
+    gain: 0.0,
 };
 
 /// With the SFCNet paper's jitter and dropout.

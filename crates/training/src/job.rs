@@ -6,7 +6,7 @@ use crate::{
     Alone, CustomOperations, Error, Evaluation, MixedUnits, Note, Observer, Overlap, Progress,
     Result, RunConfig, Score, Team, report, verdict,
 };
-use clips::Form;
+use clips::{Form, Recorded};
 use datasets::{Cache, Entry, Split, Stored};
 use evaluation::{labels, percentiles, prepare, refuse_duplicates, refuse_shared_frames, score};
 use models::{Model, Provenance};
@@ -72,6 +72,11 @@ impl Job<'_> {
     /// The same, but it returns what the model made of each test clip.
     pub fn run(&self, folder: &Path, observer: Observer) -> Result<Evaluation> {
         let Self { config, split, team, .. } = self;
+        if config.input.sensing.level && self.is_bound_to_no_levelling(folder) {
+            let mut job = self.clone();
+            job.config.input.sensing.level = false;
+            return job.run(folder, observer);
+        }
         self.check(folder)?;
         let classes = Entry::labels(&split.train);
         let mut start =
@@ -143,6 +148,16 @@ impl Job<'_> {
         job.run(&folder.join(format!("fold-{number}")), observer)
     }
 
+    /// A model must get what it was trained on, and neither a run that was begun without levelling
+    /// nor a prepared set can have it added.
+    fn is_bound_to_no_levelling(&self, folder: &Path) -> bool {
+        let begun = self.resume.then(|| RunFolder::config_in(folder).ok()).flatten();
+        let set = self.split.train.first().filter(|entry| entry.source.prepared_file().is_some());
+        let prepared = set.and_then(|entry| entry.source.prepare(self.config.input.storage()).ok());
+        begun.is_some_and(|config| !config.input.sensing.level)
+            || prepared.is_some_and(|clip| !clip.storage().sensing.level)
+    }
+
     fn check(&self, folder: &Path) -> Result<()> {
         let Self { config, split, .. } = self;
         config.validate()?;
@@ -180,7 +195,10 @@ impl Job<'_> {
     }
 
     fn provenance(&self, clips: &[Stored]) -> Provenance {
+        let turned =
+            clips.iter().filter(|clip| clip.measures().origin.kind == Recorded::TurnedClouds);
         Provenance {
+            needs_up: 2 * turned.count() > clips.len(),
             dataset: self.split.dataset.clone(),
             split: self.split.name.clone(),
             subjects: Entry::subjects(&self.split.train),
@@ -204,7 +222,17 @@ impl Job<'_> {
             let mixed = MixedUnits::among(entries.iter().zip(clips.iter().map(Stored::measures)));
             mixed.map_or(Ok(()), |mixed| Err(Error::MixedUnits(mixed)))?;
         }
-        Note::of_size(metres, None).into_iter().for_each(|note| observer(Progress::Note(note)));
+        let named = entries[0]
+            .source
+            .named_channels()
+            .filter(|named| named.len() > recipe.sensing.channels.len());
+        let unused = named.map(|named| {
+            let mut names = Vec::from(named);
+            names.retain(|name| recipe.sensing.channels.names().all(|taken| taken != name));
+            Note::UnusedChannels(names)
+        });
+        let size = Note::of_size(metres, clips[0].measures().origin.kind, None);
+        size.into_iter().chain(unused).for_each(|note| observer(Progress::Note(note)));
         if let Form::Streams(_) = recipe.form {
             let lacks = |clip: &Stored| Ok(usize::from(recipe.lacks_key_voxels(&*clip.load()?)?));
             let lacking = clips.par_iter().map(lacks).sum::<Result<usize>>()?;

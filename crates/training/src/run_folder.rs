@@ -28,8 +28,12 @@ impl RunFolder {
         } else if !resume {
             return Err(Error::EarlierRun(path.into()));
         }
-        let change = config.change_from(&RunConfig::read(&path.join(CONFIG))?)?;
+        let change = config.change_from(&Self::config_in(path)?)?;
         change.map_or(Ok(()), |change| Err(Error::Changed { folder: path.into(), change }))
+    }
+
+    pub fn config_in(path: &Path) -> Result<RunConfig> {
+        Ok(RunConfig::read(&path.join(CONFIG))?)
     }
 
     pub fn open(path: &Path, config: &RunConfig, resume: bool, team: &dyn Team) -> Result<Self> {

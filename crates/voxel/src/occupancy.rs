@@ -120,6 +120,27 @@ impl Occupancy {
         Ok(places)
     }
 
+    /// For each of [`cells`](Self::cells) in turn, the means of the values of the points in it, or
+    /// zeros. Each cloud is its points, and as many values for each of them as in the others.
+    pub fn means<'a>(
+        &self,
+        clouds: impl IntoIterator<Item = (&'a [Point], &'a [f32])>,
+    ) -> Result<Vec<f32>> {
+        let (mut means, mut counts) = (Vec::new(), vec![0.0; self.cells().len()]);
+        for (points, values) in clouds {
+            let Some(each @ 1..) = values.len().checked_div(points.len()) else { continue };
+            means.resize(counts.len() * each, 0.0);
+            for (voxel, values) in self.locate(points)?.into_iter().zip(values.chunks(each)) {
+                let Some(voxel) = voxel.map(|voxel| voxel as usize) else { continue };
+                counts[voxel] += 1.0;
+                for (mean, value) in means[voxel * each..][..each].iter_mut().zip(values) {
+                    *mean += value / counts[voxel] - *mean / counts[voxel];
+                }
+            }
+        }
+        Ok(means)
+    }
+
     /// When and how often each of [`cells`](Self::cells) is occupied.
     pub fn intervals(&self) -> Vec<Interval> {
         let frames = self.frames.len() as u32;

@@ -1,7 +1,7 @@
 use crate::error::check_setting;
 use crate::packed::PackedFrame;
 use crate::take::Take;
-use crate::{Result, Storage, Thinning};
+use crate::{Kept, Result, Thinning};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,10 @@ pub struct FrameForm {
     pub stillness: bool,
     /// Adds a channel with the logarithm of the clip's seconds, which its segments do not show.
     pub duration: bool,
+    /// Adds a channel with how many points the frame has, which their repeats do not show. A gap
+    /// between frames is then a cloud of zeros, since a radar that sees nothing reports nothing.
+    #[serde(default)]
+    pub density: bool,
 }
 
 impl FrameForm {
@@ -28,17 +32,23 @@ impl FrameForm {
     }
 
     pub(super) fn channels(&self) -> usize {
-        3 + usize::from(self.stillness) + usize::from(self.duration)
+        3 + usize::from(self.stillness) + usize::from(self.duration) + usize::from(self.density)
     }
 
-    pub(super) fn storage(&self) -> Storage {
+    pub(super) fn kept(&self) -> Kept {
         let stillness = self.stillness || self.focus > 0.0;
-        Storage::Points { count: self.stored_points, thinning: self.thinning, stillness }
+        Kept::Points { count: self.stored_points, thinning: self.thinning, stillness }
     }
 
     pub(super) fn write(&self, take: &mut Take, values: &mut Vec<f32>) {
         let duration = self.duration.then(|| take.seconds().ln() * 0.25);
-        for frame in take.frames(take.recipe.frames) {
+        for (frame, on_time) in take.timed_frames(take.recipe.frames) {
+            if self.density && !on_time {
+                let [_, points, channels] = take.recipe.shape();
+                values.resize(values.len() + points * channels, 0.0);
+                continue;
+            }
+            let density = self.density.then(|| 0.15 * take.density(frame).ln_1p());
             let picks = match self.focus > 0.0 {
                 true => self.focused_picks(take, frame),
                 false => take.picks(frame.len()).collect(),
@@ -47,6 +57,8 @@ impl FrameForm {
                 values.extend(take.point(frame, index));
                 values.extend(self.stillness.then(|| 0.5 * (frame.stillness(index) - 0.5)));
                 values.extend(duration);
+                values.extend(density);
+                take.write_channels(&frame.values, index, values);
             }
         }
     }

@@ -11,7 +11,7 @@ pub use streams::{Fine, Frequency, StreamForm};
 pub use voxels::Voxels;
 
 use crate::take::Take;
-use crate::{Result, Storage};
+use crate::{Kept, Result};
 use ndarray::Array3;
 use serde::{Deserialize, Serialize};
 
@@ -41,15 +41,15 @@ impl Form {
         match self {
             Self::Frames(form) => (frames, form.channels()),
             Self::Streams(form) => (2, form.channels()),
-            Self::Ranks(form) => (1 + form.appearance_frames, ranks::CHANNELS),
+            Self::Ranks(form) => (1 + form.appearance_frames, RankForm::CHANNELS),
         }
     }
 
-    pub(crate) fn storage(&self) -> Storage {
+    pub(crate) fn kept(&self) -> Kept {
         match self {
-            Self::Frames(form) => form.storage(),
+            Self::Frames(form) => form.kept(),
             Self::Streams(StreamForm { voxels, .. }) | Self::Ranks(RankForm { voxels, .. }) => {
-                voxels.storage()
+                voxels.kept()
             }
         }
     }

@@ -54,8 +54,8 @@ impl StreamForm {
     }
 
     pub(super) fn write(&self, take: &mut Take, values: &mut Vec<f32>) -> Result<()> {
-        let occupancy = self.voxels.occupancy(take, take.recipe.frames)?;
-        let intervals = occupancy.intervals();
+        let voxels = self.voxels.voxelise(take, take.recipe.frames)?;
+        let intervals = voxels.occupancy.intervals();
         let features = |voxel: usize| {
             let [start, end, frequency] = intervals[voxel].descriptor();
             let frequency = match self.frequency {
@@ -64,19 +64,13 @@ impl StreamForm {
             };
             [start, end, frequency].into_iter().take(self.channels() - 3)
         };
-        self.voxels.write_cloud(
-            take,
-            &occupancy,
-            |v| self.is_fine(&intervals[v]),
-            features,
-            values,
-        );
-        self.voxels.write_cloud(take, &occupancy, |_| true, features, values);
+        self.voxels.write_cloud(take, &voxels, |v| self.is_fine(&intervals[v]), features, values);
+        self.voxels.write_cloud(take, &voxels, |_| true, features, values);
         Ok(())
     }
 
     pub(crate) fn lacks_key_voxels(&self, take: &mut Take) -> Result<bool> {
-        let intervals = self.voxels.occupancy(take, take.recipe.frames)?.intervals();
+        let intervals = self.voxels.voxelise(take, take.recipe.frames)?.occupancy.intervals();
         Ok(!intervals.iter().any(|interval| self.is_fine(interval)))
     }
 

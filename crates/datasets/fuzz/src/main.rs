@@ -36,10 +36,29 @@ fn read(bytes: &[u8], folder: &Path) -> Result<(), Box<dyn Error>> {
         "camera" => "camera.json",
         "json" => "prepared.json",
         "zip" => "nturgbd_depth_s001.zip",
+        "yaml" => {
+            let camera = folder.join("lens.yaml");
+            fs::write(&camera, bytes)?;
+            let scene = SceneOptions {
+                camera: Some(camera),
+                depth_unit: Some(0.001),
+                ..Default::default()
+            };
+            return use_clip(&Source::open(folder.join("wave/1.npy"), &scene)?);
+        }
         kind => {
             let path = folder.join("clip").with_extension(kind);
             fs::write(&path, bytes)?;
-            return use_clip(&Source::open(path, &SceneOptions::default())?);
+            // The topics of the bags among the seeds, of which one has several.
+            let topics: &[_] = match kind {
+                "bag" | "db3" | "mcap" => &[None, Some("radar/points"), Some("camera/depth/image")],
+                _ => &[None],
+            };
+            for topic in topics {
+                let scene = SceneOptions { topic: topic.map(Into::into), ..Default::default() };
+                drop(use_clip(&Source::open(&path, &scene)?));
+            }
+            return Ok(());
         }
     };
     fs::write(folder.join(name), bytes)?;
@@ -61,8 +80,14 @@ fn draw(clip: &PreparedClip) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn recipes() -> [Recipe; 2] {
+fn recipes() -> [Recipe; 3] {
     let voxels = Voxels { size: 0.035, augment_first: false };
     let form = Form::Ranks(clips::RankForm { appearance_frames: 1, voxels });
-    [Recipe::of_frames(2, 4), Recipe { form, ..Recipe::of_frames(5, 4) }]
+    let channels = clips::Channels::new(["velocity"]).unwrap();
+    let sensing = clips::Sensing { channels, level: true, declutter: true };
+    [
+        Recipe::of_frames(2, 4),
+        Recipe { form, ..Recipe::of_frames(5, 4) },
+        Recipe { sensing, ..Recipe::of_frames(3, 4) },
+    ]
 }

@@ -2,8 +2,8 @@
 
 use crate::Entry;
 use crate::benchmark::Benchmark;
-use recordings::files::{self, visible_entries};
-use recordings::layout::is_clip;
+use recordings::files;
+use recordings::layout::{clips_in, is_plain_clip};
 use recordings::{ClipName, Problem, Result, Scene, Source};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -19,7 +19,7 @@ pub fn benchmark(
     };
     // Keyed, so that a clip which is there as both `.bin` and `.mat` counts once.
     let (benchmark, mut entries) = (Benchmark::of(collection), BTreeMap::new());
-    for path in paths.iter().filter(|path| is_clip(path) && !path.is_dir()) {
+    for path in paths.iter().filter(|path| is_plain_clip(path) && !path.is_dir()) {
         let name = ClipName::of(path).filter(|name| name.collection == collection);
         let Some(name) = name else {
             let what =
@@ -35,10 +35,9 @@ pub fn benchmark(
 pub fn by_label(paths: &[PathBuf], scene: &Arc<Scene>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for folder in paths.iter().filter(|path| path.is_dir()) {
-        let mut clips = visible_entries(folder)?;
-        clips.retain(|path| is_clip(path));
+        let clips = clips_in(folder, scene)?;
         if clips.is_empty() {
-            let help = "each clip of a label is a .mat, .npy, .npz or .bin file, or its own folder of frames";
+            let help = "each clip of a label is a file, such as a .npy, a .csv or a bag, or its own folder of frames";
             return Err(Problem::fixable("this label's folder holds no clips", help).at(folder));
         }
         entries.extend(clips.into_iter().map(|path| Entry {

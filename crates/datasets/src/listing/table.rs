@@ -3,7 +3,7 @@
 use crate::{Entry, Part};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use recordings::files::read_text;
-use recordings::{At, Frames, Problem, Recording, Result, Row, Scene, Source};
+use recordings::{At, Frames, Problem, Recording, Result, Row, Scene, Source, seconds_of};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -75,7 +75,8 @@ impl Table<'_> {
         if !path.exists() {
             return Err(format!("{} does not exist", printable::name(&path)));
         }
-        let frames = Frames { start: frame(start)?.unwrap_or(0), end: frame(end)? };
+        let frames =
+            Frames { start: self.frame(&path, start)?.unwrap_or(0), end: self.frame(&path, end)? };
         if let Some(first) = self.lines.insert((path.clone(), frames.start, frames.end), line) {
             return Err(format!("{} is already on line {first}", printable::name(listed)));
         }
@@ -96,10 +97,37 @@ impl Table<'_> {
         if frames == Frames::default() {
             return Ok(whole);
         }
-        if !self.recordings.contains_key(&path) {
-            self.recordings.insert(path.clone(), Arc::new(Recording::at(&path)?));
+        Ok(whole.stretch(self.recording(&path)?, frames))
+    }
+
+    fn recording(&mut self, path: &Path) -> Result<Arc<Recording>> {
+        if !self.recordings.contains_key(path) {
+            self.recordings.insert(path.into(), Arc::new(Recording::at(path, self.scene)?));
         }
-        Ok(whole.stretch(self.recordings[&path].clone(), frames))
+        Ok(self.recordings[path].clone())
+    }
+
+    /// A bare number is a frame's, and `12.5s` or `1:02.5` is a time.
+    fn frame(
+        &mut self,
+        path: &Path,
+        cell: Option<&str>,
+    ) -> std::result::Result<Option<usize>, String> {
+        let Some(cell) = cell else { return Ok(None) };
+        let time = cell.strip_suffix(['s', 'S']).or(cell.contains(':').then_some(cell));
+        if let Some(seconds) = time.and_then(seconds_of) {
+            let frame = self.recording(path).and_then(|recording| recording.frames_before(seconds));
+            return frame.map(Some).map_err(|error| error.to_string());
+        }
+        // pandas writes a column of whole numbers as 12.0 once it has an empty cell.
+        let whole = cell.parse().ok().filter(|n: &f64| *n >= 0.0 && n.fract() == 0.0);
+        let neither = || {
+            format!(
+                "`{}` is not a frame number, nor a time such as 12.5s or 1:02.5",
+                printable::name(cell)
+            )
+        };
+        whole.map(|number| Some(number as usize)).ok_or_else(neither)
     }
 
     fn spelling(&mut self, column: &'static str, name: &str) -> String {
@@ -130,13 +158,4 @@ fn part(cell: &str) -> std::result::Result<Part, String> {
         "test" | "testing" => Ok(Part::Test),
         _ => Err(format!("the split `{}` is not train, val or test", printable::name(cell))),
     }
-}
-
-fn frame(cell: Option<&str>) -> std::result::Result<Option<usize>, String> {
-    // pandas writes a column of whole numbers as 12.0 once it has an empty cell.
-    let whole = |cell: &str| cell.parse().ok().filter(|n: &f64| *n >= 0.0 && n.fract() == 0.0);
-    let parse = |cell| {
-        whole(cell).ok_or_else(|| format!("`{}` is not a frame number", printable::name(cell)))
-    };
-    Ok(cell.map(parse).transpose()?.map(|number| number as usize))
 }

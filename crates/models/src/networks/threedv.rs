@@ -1,5 +1,6 @@
 use super::{cloud, flatten};
 use crate::Result;
+use clips::RankForm;
 use graph::{Graph, Value};
 use pointnet2::EncoderConfig;
 use serde::{Deserialize, Serialize};
@@ -25,7 +26,12 @@ impl ThreeDvConfig {
 
         let clouds = graph.shape(graph.input())[0];
         let frames = graph.slice(graph.input(), 0, 1..clouds as i32)?;
-        let positions = graph.slice(frames, 2, 0..3)?;
+        let mut positions = graph.slice(frames, 2, 0..3)?;
+        let channels = graph.shape(frames)[2] as i32;
+        if channels > RankForm::CHANNELS as i32 {
+            let sensed = graph.slice(frames, 2, RankForm::CHANNELS as i32..channels)?;
+            positions = graph.concat(&[positions, sensed], 2)?;
+        }
         let each_frame = self.appearance.build(graph, "appearance", positions)?;
         let appearance = flatten(graph, each_frame)?;
         graph.set_output("appearance", appearance)?;

@@ -25,7 +25,7 @@ impl Bench {
         if !self.inference {
             return torch.bench(self, output);
         }
-        let (device, config) = (self.device.select(torch)?, self.config.config()?);
+        let (device, config) = (self.device.select(torch)?, self.config.config(None)?);
         let (dataset, clips) = evaluation::synthetic_clips(&config.input)?;
         let model = Model::new(config.model(), Entry::labels(dataset.entries()), 0, device)?;
         let infer = 1e3 * evaluation::time_labelling(&model, &clips, 2.0)?.as_secs_f64();

@@ -57,7 +57,11 @@ impl Export {
         let source = Source::open(clip, &self.scene.options())?;
         check_replaceable(path, "an example that pointact exported", is_example)?;
         let prepared = source.prepare(model.config().input.storage())?;
-        model.check_unit(prepared.measures().metres).with_context(|| printable::name(clip))?;
+        let clips::Measures { metres, origin, .. } = prepared.measures();
+        model
+            .check_up(origin)
+            .and(model.check_unit(metres))
+            .with_context(|| printable::name(clip))?;
         Ok(model.onnx_example(&prepared)?)
     }
 }

@@ -7,6 +7,7 @@ use clips::{Form, Recipe};
 use datasets::{Dataset, Entry, read_each};
 use evaluation::{MixedUnits, Note, Progress};
 use models::{Device, Model};
+use pictures::Legend;
 use recordings::files::check_replaceable;
 use recordings::{Source, Summary, Survey};
 use serde_json::json;
@@ -55,7 +56,7 @@ impl Inspect {
         self.check_outputs(|| dataset.entries().iter().map(|entry| &entry.source))?;
         // Reading all of NTU RGB+D would take most of an hour.
         let findings = if dataset.is_ntu() { Findings::default() } else { survey(&dataset)? };
-        dataset.entries().first().map_or(Ok(()), |first| self.draw(&first.source))?;
+        dataset.entries().first().map_or(Ok(()), |first| self.draw(&first.source, &dataset))?;
         let (labels, splits) = (Entry::labels(dataset.entries()), dataset.splits());
         let (classes, all_labels, all_splits) =
             (labels.len(), printable::names(&labels), splits.join(", "));
@@ -81,10 +82,24 @@ impl Inspect {
     fn clip(&self, output: Output) -> Result<()> {
         let source = Source::open(&self.path, &self.scene.options())?;
         self.check_outputs(|| [&source].into_iter())?;
-        let Summary { frames, empty_frames, points, mean, foreground, metres, wild } =
-            source.summary()?;
-        self.draw(&source)?;
-        let mut text = format!("{frames} frames ({empty_frames} empty) and {points} points");
+        let Summary {
+            frames,
+            empty_frames,
+            missing_frames,
+            seconds,
+            kind,
+            points,
+            mean,
+            foreground,
+            metres,
+            wild,
+        } = source.summary()?;
+        let alone =
+            Entry { source: source.clone(), label: String::new(), subject: None, part: None };
+        self.draw(&source, &Dataset::new("", vec![alone]))?;
+        let mut text = format!(
+            "{frames} frames ({empty_frames} empty, {missing_frames} missing) in {seconds:.2} s, and {points} points"
+        );
         if let Some([x, y, z]) = mean {
             text += &format!(", with their mean at ({x:.3}, {y:.3}, {z:.3}) m");
         }
@@ -94,18 +109,20 @@ impl Inspect {
         if wild {
             Display::lines_only().note(&format!("note: it has {WILD}"));
         }
-        metres.inspect(|&metres| Display::lines_only().check_size(metres, None));
+        metres.inspect(|&metres| Display::lines_only().check_size(metres, kind, None));
         output.print(
             &text,
             json!({
-                "frames": frames,
-                "empty_frames": empty_frames,
-                "points": points,
-                "mean": mean,
-                "foreground": foreground,
-                "metres": metres,
-                "wild": wild,
-            }),
+                           "frames": frames,
+                           "empty_frames": empty_frames,
+                           "missing_frames": missing_frames,
+            "seconds": seconds,
+                           "points": points,
+                           "mean": mean,
+                           "foreground": foreground,
+                           "metres": metres,
+                           "wild": wild,
+                       }),
         )
     }
 
@@ -120,22 +137,23 @@ impl Inspect {
         Ok(())
     }
 
-    fn draw(&self, source: &Source) -> Result<()> {
+    fn draw(&self, source: &Source, dataset: &Dataset) -> Result<()> {
         let write = |path: &Path, bytes: Vec<u8>| {
             fs::write(path, bytes)
                 .with_context(|| format!("cannot write {}", printable::name(path)))
         };
         if let Some(path) = &self.preview {
-            let recipe = self.recipe()?;
+            let recipe = self.recipe(dataset)?;
             let clip = source.prepare(recipe.storage())?;
             let input = recipe.input(&clip, 0)?;
             let seconds = match recipe.form {
                 Form::Frames(_) => clip.measures().seconds / recipe.frames as f32,
                 _ => 1.0,
             };
+            let legend = Legend { name: &source.name(), unit: recipe.unit(&clip) };
             match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-                Some("gif") => write(path, pictures::animation(input.view(), seconds)?)?,
-                Some("png") => write(path, pictures::contact_sheet(input.view())?)?,
+                Some("gif") => write(path, pictures::animation(input.view(), seconds, legend)?)?,
+                Some("png") => write(path, pictures::contact_sheet(input.view(), legend)?)?,
                 _ => bail!("{}: a preview is a .gif or a .png", printable::name(path)),
             }
         }
@@ -148,14 +166,14 @@ impl Inspect {
         Ok(())
     }
 
-    fn recipe(&self) -> Result<Recipe> {
+    fn recipe(&self, dataset: &Dataset) -> Result<Recipe> {
         let path = Path::new(&self.model);
         let is_trained = models::shipped_names().contains(&&*self.model)
             || path.exists()
                 && path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("toml"));
         let mut config = match is_trained {
             true => run_config::RunConfig::for_model(Model::load(path, Device::Cpu)?.config())?,
-            false => read_config(&self.model, None)?,
+            false => read_config(&self.model, Some(dataset))?,
         };
         self.set.apply(&mut config)?;
         config.input.validate()?;

@@ -4,6 +4,7 @@ use crate::display::Display;
 use crate::output::Output;
 use crate::scene::SceneArguments;
 use anyhow::{Context, Result};
+use clips::Measures;
 use models::{Model, Prediction};
 use rayon::prelude::*;
 use recordings::Source;
@@ -40,9 +41,12 @@ impl Predict {
                 sources.into_par_iter().map(|source| source?.prepare(recipe.storage())).collect();
             for (path, clip) in paths.iter().zip(clips) {
                 let (clip, name) = (clip?, path.to_string_lossy());
-                let metres = clip.measures().metres;
-                model.check_unit(metres).with_context(|| printable::name(path))?;
-                Display::lines_only().check_size(metres, model.trained_on());
+                let Measures { metres, origin, .. } = clip.measures();
+                model
+                    .check_up(origin)
+                    .and(model.check_unit(metres))
+                    .with_context(|| printable::name(path))?;
+                Display::lines_only().check_size(metres, origin.kind, model.trained_on());
                 let Prediction { label, score, stream_weights, .. } = model.predict(&clip)?;
                 let mut text =
                     format!("{}\t{}\t{score:.3}", printable::name(path), printable::name(label));

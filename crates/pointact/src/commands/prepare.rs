@@ -19,7 +19,8 @@ pub struct Prepare {
 
 impl Prepare {
     pub fn run(self, output: Output) -> Result<()> {
-        let (config, dataset) = (self.config.config()?, self.data.open()?);
+        let dataset = self.data.open()?;
+        let config = self.config.config(Some(&dataset))?;
         config.validate()?;
         let set = self.out.map(PreparedSet::begin).transpose()?;
         let cache = set.as_ref().map_or_else(|| self.data.cache(), PreparedSet::cache);

@@ -15,7 +15,7 @@ use std::time::Duration;
 pub struct Watch {
     /// A run folder, a model file, pointmap-lite-msr or pointmap-lite-utd
     model: PathBuf,
-    /// A clip, a folder that is filling with frames, or - for raw 16-bit frames on stdin
+    /// A clip, a folder that is filling with frames, or - for stdin: raw 16-bit frames, or with no camera a table of points
     source: PathBuf,
     /// The size of raw frames [default: the camera's]
     #[arg(long, value_name = "WxH", value_parser = size)]
@@ -35,13 +35,16 @@ pub struct Watch {
     device: DeviceArguments,
 }
 
+const FEW: usize = 8;
+
 impl Watch {
     pub fn run(self, output: Output, torch: &dyn Libtorch) -> Result<()> {
         let model = Model::load(&self.model, self.device.select(torch)?)?;
         model.warm_up()?;
+        let (scene, sensing) = (self.scene.options(), model.config().input.sensing);
         let mut feed = match self.source.as_os_str() == "-" {
-            true => Feed::raw(std::io::stdin(), self.size, &self.scene.options())?,
-            false => Feed::open(&self.source, &self.scene.options(), self.wait)?,
+            true => Feed::stream(std::io::stdin(), self.size, &scene, sensing)?,
+            false => Feed::open(&self.source, &scene, sensing, self.wait)?,
         };
         // The first signal ends the stream in good order, and a second is in a hurry.
         let mut stopper = Some(feed.stopper());
@@ -61,13 +64,9 @@ impl Watch {
             )
         };
 
-        let (display, mut stale, mut dropped, mut measured) =
-            (Display::lines_only(), false, 0, false);
-        display.note(&format!(
-            "Watching {} at {} frames a second",
-            printable::name(&self.source),
-            feed.fps()
-        ));
+        let (display, mut stale, mut measured) = (Display::lines_only(), false, false);
+        let (mut dropped, mut missing) = (0, 0);
+        display.note(&format!("Watching {}", printable::name(&self.source)));
         let mut follow = || -> Result<()> {
             while let Some(frame) = feed.next_frame()? {
                 if frame.stale && !stale {
@@ -77,15 +76,18 @@ impl Watch {
                         Problem::StaleBackground
                     ));
                 }
-                (stale, dropped) = (frame.stale, frame.dropped);
+                (stale, dropped, missing) = (frame.stale, frame.dropped, frame.missing);
+                model.check_up(frame.origin)?;
                 // What a stale background leaves is furniture, which must not become an action.
                 let event = if stale {
                     live.skip(frame.time)
                 } else {
-                    live.push(frame.time, frame.points)?
+                    live.push_cloud(frame.time, frame.cloud)?
                 };
-                if !measured && !stale && !frame.points.is_empty() {
-                    display.check_size(clips::longest_side(frame.points), model.trained_on());
+                // A few returns have no size to speak of.
+                if !measured && !stale && frame.cloud.points.len() > FEW && !sensing.declutter {
+                    let metres = clips::longest_side(frame.cloud.points);
+                    display.check_size(metres, frame.origin.kind, model.trained_on());
                     measured = true;
                 }
                 event.map_or(Ok(()), print)?;
@@ -96,6 +98,11 @@ impl Watch {
         let followed = follow();
         let finished =
             live.finish().map_err(Into::into).and_then(|last| last.map_or(Ok(()), print));
+        if missing > 0 {
+            display.note(&format!(
+                "note: {missing} frames are missing, by the numbers or times of the others"
+            ));
+        }
         if dropped > 0 {
             display.note(&format!("note: {dropped} frames were dropped to keep up"));
         }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 pub fn run(command: Bench, output: Output) -> Result<()> {
     ensure!(!command.device.f32, "--f32 needs --inference");
-    let mut config = command.config.config()?;
+    let mut config = command.config.config(None)?;
     config.training.batch = command.batch.unwrap_or(config.training.batch);
     let timings = training::bench(&config, select_device(&command.device.device)?)?;
     let times = [timings.infer_per_clip, timings.train_per_clip, timings.draw_per_clip];

@@ -1,5 +1,6 @@
 use crate::launch;
 use anyhow::Result;
+use clips::Sensing;
 use graph_torch::select_device;
 use models::{MODEL_FILE, Model};
 use pointact::commands::Train;
@@ -29,8 +30,8 @@ fn train(command: &Train, team: &dyn Team, device: Device, output: Output) -> Re
     let init =
         command.init.as_ref().map(|init| Model::load(init, models::Device::Cpu)).transpose()?;
     let dataset = command.data.open()?;
-    let config = command.config(init.as_ref(), &dataset)?;
     let split = dataset.split(command.split.as_deref())?;
+    let config = command.config(init.as_ref(), &dataset.training_part(&split))?;
     let folder = command.out.clone().unwrap_or_else(|| training::new_run_folder(&split));
     let job = Job {
         cache: command.data.cache(),
@@ -54,6 +55,13 @@ fn train(command: &Train, team: &dyn Team, device: Device, output: Output) -> Re
         display.show(progress);
     };
     display.note(&describe(&job.split));
+    let Sensing { channels, declutter, .. } = job.config.input.sensing;
+    if !channels.is_empty() {
+        display.note(&format!("Each point brings its {}", printable::names(&Vec::from(channels))));
+    }
+    if declutter {
+        display.note("Still clutter is left out");
+    }
     display.note(&describe_device(device));
     let (evaluations, name) = match command.folds {
         None => {

@@ -1,19 +1,43 @@
 //! The frames between a feed's reader and its caller.
 
+use super::pace::Pace;
 use crate::formats::Visit;
-use crate::{Frame, Problem, Result};
-use depth2cloud::Point;
+use crate::{Capture, Frame, Problem, Result, Scene};
+use depth2cloud::{Camera, Point};
 use ndarray::Array2;
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-/// Frames that a replay is read ahead. It is also how long a source has to show that it is live.
+/// Frames that a replay is read ahead.
 const AHEAD: usize = 48;
-/// Seconds that a live source's frames may wait.
-const LAG: f32 = 0.25;
+/// How long a live source's frames may wait.
+const LAG: Duration = Duration::from_millis(250);
 
-pub enum OwnedFrame {
+/// A frame that has been read.
+pub struct Waiting {
+    frame: OwnedFrame,
+    values: Vec<f32>,
+    camera: Option<Camera>,
+    unit: Option<f32>,
+    came: Instant,
+    pub time: f64,
+    /// Frames that the source has lost so far.
+    pub missing: u64,
+}
+
+impl Waiting {
+    pub fn capture(&self) -> Capture<'_> {
+        Capture {
+            values: &self.values,
+            camera: self.camera,
+            unit: self.unit,
+            ..self.frame.view().into()
+        }
+    }
+}
+
+enum OwnedFrame {
     U16(Array2<u16>),
     F32(Array2<f32>),
     Points(Vec<Point>),
@@ -28,7 +52,7 @@ impl OwnedFrame {
         }
     }
 
-    pub fn view(&self) -> Frame<'_> {
+    fn view(&self) -> Frame<'_> {
         match self {
             Self::U16(depth) => Frame::U16(depth.view()),
             Self::F32(depth) => Frame::F32(depth.view()),
@@ -37,15 +61,15 @@ impl OwnedFrame {
     }
 }
 
+#[derive(Default)]
 pub struct Backlog {
-    fps: f32,
     state: Mutex<State>,
     changed: Condvar,
 }
 
 #[derive(Default)]
 struct State {
-    frames: VecDeque<(usize, OwnedFrame)>,
+    frames: VecDeque<Waiting>,
     dropped: usize,
     end: Option<Result<()>>,
     closed: bool,
@@ -53,10 +77,6 @@ struct State {
 }
 
 impl Backlog {
-    pub fn new(fps: f32) -> Self {
-        Self { fps, state: Mutex::default(), changed: Condvar::new() }
-    }
-
     /// Until this is called the source is a replay, however slowly it is read.
     pub fn may_be_live(&self) {
         self.state().may_be_live = true;
@@ -67,38 +87,40 @@ impl Backlog {
     }
 
     /// Runs a reader to its end.
-    pub fn fill(&self, read: impl FnOnce(Visit) -> Result<()>) {
-        // The running mean of the wait for each frame, in frame intervals.
-        let (mut number, mut waits, mut asked) = (0, 0.0, Instant::now());
-        let end = read(&mut |frame| {
-            waits += 0.1 * ((asked.elapsed().as_secs_f32() * self.fps).min(2.0) - waits);
-            let frame = OwnedFrame::of(frame);
+    pub fn fill(&self, scene: &Scene, read: impl FnOnce(Visit) -> Result<()>) {
+        let (mut clock, mut pace) = (scene.clock(), Pace::default());
+        let (mut asked, mut last) = (Instant::now(), 0.0);
+        let end = read(&mut |capture| {
+            let (came, own) = (Instant::now(), clock.tick(capture.step));
+            let waited = if self.state().may_be_live { came - asked } else { Duration::ZERO };
+            let paced = pace.time(came, waited, own - std::mem::replace(&mut last, own));
+            let time = if scene.fps.is_none() && clock.only_counts() { paced } else { own };
+            let Capture { frame, values, camera, unit, .. } = capture;
+            let (frame, values, missing) = (OwnedFrame::of(frame), values.into(), clock.missing());
             let mut state = self.state();
-            if state.may_be_live && waits > 0.5 {
-                let late = state.frames.len().saturating_sub((LAG * self.fps) as usize);
+            if pace.is_live() {
+                let late = state.frames.partition_point(|frame| came - frame.came > LAG);
                 state.frames.drain(..late);
                 state.dropped += late;
-            } else {
-                state =
-                    self.wait_while(state, |state| state.frames.len() >= AHEAD && !state.closed);
             }
-            state.frames.push_back((number, frame));
+            state = self.wait_while(state, |state| state.frames.len() >= AHEAD && !state.closed);
+            state.frames.push_back(Waiting { frame, values, camera, unit, came, time, missing });
             self.changed.notify_all();
-            (number, asked) = (number + 1, Instant::now());
+            asked = Instant::now();
             if state.closed { Err(Problem::invalid("nobody is listening")) } else { Ok(()) }
         });
         self.state().end = Some(end);
         self.changed.notify_all();
     }
 
-    /// The next frame, after its number and the count of those dropped.
-    pub fn take(&self) -> Result<Option<(usize, usize, OwnedFrame)>> {
+    /// The next frame, after the count of those dropped.
+    pub fn take(&self) -> Result<Option<(usize, Waiting)>> {
         let mut state = self.wait_while(self.state(), |state| {
             state.frames.is_empty() && state.end.is_none() && !state.closed
         });
         self.changed.notify_all();
         match state.frames.pop_front() {
-            Some((number, frame)) => Ok(Some((number, state.dropped, frame))),
+            Some(frame) => Ok(Some((state.dropped, frame))),
             None if state.closed => Ok(None),
             None => state.end.replace(Ok(())).transpose().map(|_| None),
         }

@@ -1,17 +1,18 @@
-//! Frames as they come: from a clip, a folder that is filling, or a stream of raw depth.
+//! Frames as they come: from a clip, a folder that is filling, or a stream of raw depth or of points.
 
 mod backlog;
+mod pace;
 mod readers;
 
 use crate::converter::Converter;
 use crate::error::At;
-use crate::formats::{Frames, Video, Visit};
+use crate::formats::{Visit, kinds, read_frame, table};
 use crate::scene::Scene;
 use crate::{Problem, Result, SceneOptions, Source, layout};
 use backlog::Backlog;
-use depth2cloud::Point;
+use clips::{Cloud, Origin, Sensing};
 use readers::{follow, read_raw};
-use std::io::{BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
@@ -19,11 +20,11 @@ use std::time::Duration;
 
 /// A source of frames, read on a thread of its own.
 ///
-/// A source that makes its reader wait is live, and its oldest frames are dropped when the caller
-/// falls behind. One that is always ready is a replay, and loses none.
+/// A source that makes its reader wait is live. Its frames get the clock's time unless they bring
+/// their own or a rate is given, and the oldest are dropped when the caller falls behind. One that
+/// is always ready is a replay, and loses none.
 pub struct Feed {
     name: PathBuf,
-    fps: f32,
     converter: Converter,
     backlog: Arc<Backlog>,
 }
@@ -34,7 +35,11 @@ pub struct Seen<'a> {
     /// Seconds from the first frame, dropped ones counted.
     pub time: f64,
     /// Its foreground, upright and in metres.
-    pub points: &'a [Point],
+    pub cloud: Cloud<'a>,
+    /// How it came to be upright.
+    pub origin: Origin,
+    /// How many frames the source has lost so far, by their numbers or their times.
+    pub missing: u64,
     /// How many frames have been dropped so far.
     pub dropped: usize,
     /// Whether the room has ceased to match its background.
@@ -58,49 +63,62 @@ impl Feed {
     pub fn open(
         path: impl AsRef<Path>,
         options: &SceneOptions,
+        sensing: Sensing,
         patience: Duration,
     ) -> Result<Self> {
         let source = Source::open(path, options)?;
-        let (name, scene) = (source.path().to_owned(), source.scene()?);
-        let camera = scene.camera;
+        let (name, scene) = (source.path().to_owned(), source.scene()?.sensed(sensing));
         if layout::is_dataset(&name) {
             return Err(Problem::fixable("it is a data set", "name one of its clips").at(&name));
         }
-        Ok(Self::start(name, scene, move |backlog, visit| match source.path() {
-            folder if folder.is_dir() => follow(folder, patience, backlog, &mut |frame| {
-                Video::Folder(vec![frame.into()]).read(frame, &Frames::default(), camera, visit)
-            }),
-            _ => source.for_each_stored_frame(visit),
+        Ok(Self::start(name, scene, move |backlog, scene, visit| match source.path() {
+            folder if folder.is_dir() && kinds::bag_files(folder)?.is_empty() => {
+                follow(folder, patience, backlog, &mut |frame, step| {
+                    read_frame(frame, step, scene, visit)
+                })
+            }
+            _ => source.opened(scene)?.read(scene, visit),
         }))
     }
 
-    /// Little-endian 16-bit frames, row by row and back to back. `size` is `[width, height]`, and
-    /// must be the camera's if it is given.
-    pub fn raw(
+    /// With a camera or a `size`, little-endian 16-bit depth frames, row by row and back to back.
+    /// `size` is `[width, height]`, and must be the camera's. With neither, a text table of points.
+    pub fn stream(
         reader: impl Read + Send + 'static,
         size: Option<[usize; 2]>,
         options: &SceneOptions,
+        sensing: Sensing,
     ) -> Result<Self> {
-        let (name, scene) = (Path::new("the stream"), Scene::of_options(options)?);
-        let unprojector = scene.unprojector().at(name)?;
-        let size = size.unwrap_or(unprojector.camera().size());
-        unprojector.check_size(size).at(name)?;
-        Ok(Self::start(name.into(), scene, move |backlog, visit| {
+        let (name, scene) = (Path::new("the stream"), Scene::of_options(options)?.sensed(sensing));
+        let mut depth = None;
+        if scene.camera.is_some() || size.is_some() {
+            let unprojector = scene.unprojector(None).at(name)?;
+            unprojector
+                .check_size(*depth.insert(size.unwrap_or(unprojector.camera().size())))
+                .at(name)?;
+        }
+        Ok(Self::start(name.into(), scene, move |backlog, scene, visit| {
             backlog.may_be_live();
-            read_raw(BufReader::new(reader), size, visit).at(name)
+            let mut reader = BufReader::new(reader);
+            match depth {
+                Some(size) => read_raw(reader, size, visit),
+                // No text has a zero byte, and nearly all depth has.
+                None if reader.fill_buf().at(name)?.contains(&0) => Err(Problem::no_camera()),
+                None => table::read_stream(reader, scene, visit),
+            }
+            .at(name)
         }))
     }
 
     fn start(
         name: PathBuf,
         scene: Scene,
-        read: impl FnOnce(&Backlog, Visit) -> Result<()> + Send + 'static,
+        read: impl FnOnce(&Backlog, &Scene, Visit) -> Result<()> + Send + 'static,
     ) -> Self {
-        let (fps, converter) = (scene.fps(), Converter::new(scene));
-        let backlog = Arc::new(Backlog::new(fps));
+        let (converter, backlog) = (Converter::new(scene.clone()), Arc::<Backlog>::default());
         let filled = backlog.clone();
-        thread::spawn(move || filled.fill(|visit| read(&filled, visit)));
-        Self { name, fps, converter, backlog }
+        thread::spawn(move || filled.fill(&scene, |visit| read(&filled, &scene, visit)));
+        Self { name, converter, backlog }
     }
 
     /// A way to end it while [`next_frame`](Self::next_frame) waits.
@@ -108,17 +126,13 @@ impl Feed {
         Stopper(self.backlog.clone())
     }
 
-    /// Frames a second.
-    pub fn fps(&self) -> f32 {
-        self.fps
-    }
-
     /// Waits for the next frame. `None` is the end.
     pub fn next_frame(&mut self) -> Result<Option<Seen<'_>>> {
-        let Some((number, dropped, frame)) = self.backlog.take()? else { return Ok(None) };
-        self.converter.convert(frame.view()).at(&self.name)?;
-        let (points, stale) = (self.converter.cloud(), self.converter.is_stale());
-        Ok(Some(Seen { time: number as f64 / f64::from(self.fps), points, dropped, stale }))
+        let Some((dropped, frame)) = self.backlog.take()? else { return Ok(None) };
+        self.converter.convert(&frame.capture()).at(&self.name)?;
+        let (cloud, origin, stale) =
+            (self.converter.cloud(), self.converter.origin(), self.converter.is_stale());
+        Ok(Some(Seen { time: frame.time, cloud, origin, missing: frame.missing, dropped, stale }))
     }
 }
 

@@ -1,9 +1,10 @@
 //! The two sources that have no known end.
 
 use super::backlog::Backlog;
-use crate::files::{entries_after, extension, has_extension, name};
-use crate::formats::{Video, Visit};
-use crate::{Frame, Problem, Result};
+use crate::files::{by_numbers, entries_after, extension, has_extension, name};
+use crate::formats::{Visit, kinds};
+use crate::time::names;
+use crate::{Frame, Problem, Result, Step};
 use std::io::BufRead;
 use std::iter::successors;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ const POLL: Duration = Duration::from_millis(10);
 const SLOWEST_WRITE: Duration = Duration::from_secs(1);
 /// While frames are numbered one by one, listing their folder gets one part in this many of the time.
 const LISTING_SHARE: u32 = 10;
+/// The names of this many frames that have been read help to tell what a new one's number means.
+const REMEMBERED: usize = 16;
 
 pub fn read_raw(
     mut reader: impl BufRead,
@@ -33,7 +36,7 @@ pub fn read_raw(
             }
         })?;
         pixels.iter_mut().for_each(|pixel| *pixel = u16::from_le(*pixel));
-        visit(Frame::of_rows(&pixels, size)?)?;
+        visit(Frame::of_rows(&pixels, size)?.into())?;
     }
     Ok(())
 }
@@ -43,12 +46,13 @@ pub fn follow(
     folder: &Path,
     patience: Duration,
     backlog: &Backlog,
-    read: &mut dyn FnMut(&Path) -> Result<()>,
+    read: &mut dyn FnMut(&Path, Step) -> Result<()>,
 ) -> Result<()> {
     // The last frame, and when it was read and how old it was then.
     let (mut last, mut newest) = (None::<PathBuf>, None);
     // A listing takes longer as the folder fills, so counted frames are asked for by name.
     let (mut counted, mut next_listing) = (false, Instant::now());
+    let mut recent = Vec::new();
     while !backlog.is_closed() {
         let expected = last.as_deref().filter(|_| counted).and_then(successor);
         let mut new: Vec<_> = successors(expected, |frame| successor(frame))
@@ -60,14 +64,19 @@ pub fn follow(
             new = frames_after(folder, last.as_deref())?;
             next_listing = now + LISTING_SHARE * now.elapsed();
         }
-        for frame in &new {
+        recent.drain(..recent.len().saturating_sub(REMEMBERED));
+        let steps =
+            if new.is_empty() { Vec::new() } else { names::steps(&[&recent[..], &new].concat()) };
+        for (frame, step) in new.iter().zip(steps.into_iter().skip(recent.len())) {
             let age =
                 fs::metadata(frame).ok().and_then(|file| file.modified().ok()?.elapsed().ok());
-            match read(frame) {
+            match read(frame, step) {
                 Err(_) if age.is_some_and(|age| age < SLOWEST_WRITE) => break,
                 result => result?,
             }
-            counted = last.as_deref().and_then(successor).as_ref() == Some(frame);
+            recent.push(frame.clone());
+            counted = !names::has_point(frame)
+                && last.as_deref().and_then(successor).as_ref() == Some(frame);
             (last, newest) = (Some(frame.clone()), Some((Instant::now(), age.unwrap_or_default())));
         }
         let overdue = newest.is_some_and(|(read, age)| read.elapsed() + age >= patience);
@@ -81,7 +90,19 @@ pub fn follow(
 }
 
 fn frames_after(folder: &Path, last: Option<&Path>) -> Result<Vec<PathBuf>> {
-    let Some(last) = last else { return Video::frames_in(folder) };
+    let Some(last) = last else { return kinds::frames_in(folder) };
+    if names::has_point(last) {
+        // The order of such names is known only from all of them.
+        let mut all = kinds::frames_in(folder)?;
+        if !all.iter().any(|frame| frame == last) {
+            all.insert(
+                all.partition_point(|frame| by_numbers(&name(frame), &name(last)).is_lt()),
+                last.into(),
+            );
+            names::sort_decimals(&mut all);
+        }
+        return Ok(all.into_iter().skip_while(|frame| frame != last).skip(1).collect());
+    }
     let (mut later, kind) = (entries_after(folder, &name(last))?, extension(last));
     later.retain(|path| has_extension(path, &kind));
     Ok(later)

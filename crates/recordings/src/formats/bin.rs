@@ -1,9 +1,10 @@
 //! MSR Action3D's own format: frames, width and height, then rows of pixels, all as `i32`.
 
+use super::Request;
 use super::Visit;
 use super::element::Element;
 use super::limits::checked_count;
-use super::stack::{Request, Stack};
+use super::stack::Stack;
 use crate::Problem;
 use std::fs::File;
 use std::io::{BufReader, Read};

@@ -1,5 +1,7 @@
-use crate::Problem;
-use depth2cloud::Point;
+use crate::columns::Places;
+use crate::{Problem, Step};
+use clips::Cloud;
+use depth2cloud::{Camera, Point};
 use ndarray::ArrayView2;
 
 /// A frame as its file holds it. Depth is `[height, width]`, and all values are in the file's unit.
@@ -13,8 +15,37 @@ pub enum Frame<'a> {
     Points(&'a [Point]),
 }
 
+/// A frame, and all that its recording says of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Capture<'a> {
+    /// The depth or the points.
+    pub frame: Frame<'a>,
+    /// The points' values, for the channels that were asked for.
+    pub values: &'a [f32],
+    /// When it was taken.
+    pub step: Step,
+    /// The recording's own camera.
+    pub camera: Option<Camera>,
+    /// The recording's own unit, in metres.
+    pub unit: Option<f32>,
+    /// The channels of a radar that it could give.
+    pub offers: &'static [&'static str],
+}
+
 /// What readers hand their frames to.
-pub type Visit<'a> = &'a mut dyn FnMut(Frame) -> Result<(), Problem>;
+pub type Visit<'a> = &'a mut dyn FnMut(Capture) -> Result<(), Problem>;
+
+impl<'a> From<Frame<'a>> for Capture<'a> {
+    fn from(frame: Frame<'a>) -> Self {
+        Self { frame, values: &[], step: Step::NEXT, camera: None, unit: None, offers: &[] }
+    }
+}
+
+impl<'a> Capture<'a> {
+    pub(crate) fn of_cloud(Cloud { points, values }: Cloud<'a>, places: &Places) -> Self {
+        Self { values, unit: places.unit, offers: places.offers, ..Frame::Points(points).into() }
+    }
+}
 
 impl<'a> Frame<'a> {
     /// 16-bit depth, row by row.

@@ -1,9 +1,10 @@
 //! MATLAB's v7.3 files, which are HDF5 with each array's axes reversed.
 
+use super::Request;
 use super::Visit;
 use super::element::Element;
 use super::limits::{MAX_BYTES, check_claim};
-use super::stack::{Request, Stack, choose};
+use super::stack::{Stack, choose};
 use super::values::Values;
 use crate::Problem;
 use hdf5_pure::{DType, Dataset, File};

@@ -8,10 +8,12 @@ use std::path::Path;
 
 /// Frames of one clip: over nine hours at 30 a second.
 pub const MAX_FRAMES: usize = 1 << 20;
+/// Messages or blocks of one container.
+pub const MAX_LISTED: usize = 1 << 24;
 /// The most that is held at once: a frame's file, or an array whose frames are interleaved.
 pub const MAX_BYTES: usize = 1 << 29;
 /// Deflate shrinks data by at most 1,032, and TIFF's LZW by less than this.
-const MAX_RATIO: u64 = 4096;
+pub const MAX_RATIO: u64 = 4096;
 
 /// A frame's pixels or points.
 pub fn checked_count(sizes: [usize; 2]) -> Result<usize, Problem> {

@@ -3,8 +3,9 @@
 //! Frames are inflated one at a time, in the type that they are stored as. General readers widen
 //! the whole array to its declared class, which for the benchmarks is four times the bytes.
 
+use super::Request;
 use super::element::Element;
-use super::stack::{Request, Stack, choose};
+use super::stack::{Stack, choose};
 use super::values::Values;
 use super::{Visit, hdf5};
 use crate::Problem;

@@ -1,8 +1,9 @@
 //! NumPy's `.npy` and `.npz`.
 
+use super::Request;
 use super::element::Element;
 use super::limits::read_whole;
-use super::stack::{Request, Stack, choose};
+use super::stack::{Stack, choose};
 use super::values::Values;
 use super::{Visit, Zip, pickle};
 use crate::Problem;

@@ -3,15 +3,15 @@
 use super::element::Element;
 use super::limits::{MAX_BYTES, checked_count};
 use super::records::{Field, Records};
-use crate::Problem;
-use depth2cloud::Point;
+use super::{Frame, Visit};
+use crate::{Problem, Scene};
 use std::collections::HashMap;
 
 /// LZF unpacks three bytes to at most 264.
 const MAX_RATIO: usize = 88;
 const MAX_HEADER: usize = 1 << 20;
 
-pub fn read(bytes: &[u8]) -> Result<Vec<Point>, Problem> {
+pub fn read(bytes: &[u8], scene: &Scene, visit: Visit) -> Result<(), Problem> {
     let (mut header, mut body) = (HashMap::new(), bytes);
     while !header.contains_key("DATA") {
         let mut header_left = body.iter().take(MAX_HEADER - (bytes.len() - body.len()));
@@ -43,16 +43,16 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Point>, Problem> {
     };
 
     let encoding = word("DATA", 0)?;
-    if encoding != "binary" {
+    if encoding == "binary_compressed" {
         // Only whole records have padding.
         fields.retain(|field| field.name != "_");
     }
-    let records = Records::new(fields, points)?;
+    let records = Records::new(fields, points, scene)?;
     match encoding {
-        _ if points == 0 => Ok(Vec::new()),
-        "ascii" => records.of_text(body),
-        "binary" => records.of_rows(body),
-        "binary_compressed" => records.of_columns(&unpack(body)?),
+        _ if points == 0 => visit(Frame::Points(&[]).into()),
+        "ascii" => records.of_text(body, visit),
+        "binary" => records.of_rows(body, visit),
+        "binary_compressed" => records.of_columns(&unpack(body)?, visit),
         _ => Err(damaged("DATA")),
     }
 }

@@ -3,14 +3,15 @@
 use super::element::Element;
 use super::limits::checked_count;
 use super::records::{Field, Records};
-use crate::Problem;
+use super::{Frame, Visit};
+use crate::{Problem, Scene};
 use depth2cloud::Point;
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{
     ElementDef, Encoding, Property, PropertyAccess, PropertyAccessResult, PropertyType, ScalarType,
 };
 
-pub fn read(bytes: &[u8]) -> Result<Vec<Point>, Problem> {
+pub fn read(bytes: &[u8], scene: &Scene, visit: Visit) -> Result<(), Problem> {
     let unreadable = |error| Problem::invalid(format!("cut short, or not a PLY file ({error})"));
     let (parser, mut reader) = (Parser::<Vertex>::new(), Reader::new(bytes));
     let header = parser.read_header(&mut reader).map_err(unreadable)?;
@@ -20,14 +21,20 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Point>, Problem> {
         let has = |axis| element.properties.contains_key(axis);
         let is_cloud = name == "vertex" && ["x", "y", "z"].into_iter().all(has);
         if is_cloud && let Some(fields) = fixed_fields(element, header.encoding) {
-            let records = Records::new(fields, count)?;
+            let records = Records::new(fields, count, scene)?;
             let is_text = header.encoding == Encoding::Ascii;
-            return if is_text { records.of_text(body) } else { records.of_rows(body) };
+            return if is_text {
+                records.of_text(body, visit)
+            } else {
+                records.of_rows(body, visit)
+            };
         }
         let items =
             parser.read_payload_for_element(&mut reader, element, &header).map_err(unreadable)?;
         if is_cloud {
-            return Ok(items.into_iter().map(|vertex| vertex.0).collect());
+            return visit(
+                Frame::Points(&items.into_iter().map(|vertex| vertex.0).collect::<Vec<_>>()).into(),
+            );
         }
     }
     Err(Problem::invalid("it has no vertices with x, y and z"))

@@ -7,13 +7,15 @@ use crate::error::At;
 use crate::{Problem, Result};
 use png::{BitDepth, ColorType, Compression, Decoder, DecodingError, Encoder};
 use std::fs;
-use std::io::Cursor;
+use std::io::{BufReader, Cursor};
 use std::path::Path;
+
+const DEPTH: (ColorType, BitDepth) = (ColorType::Grayscale, BitDepth::Sixteen);
 
 pub fn read(bytes: &[u8], visit: Visit) -> std::result::Result<(), Problem> {
     let mut reader = Decoder::new(Cursor::new(bytes)).read_info()?;
     let info = reader.info();
-    if (info.color_type, info.bit_depth) != (ColorType::Grayscale, BitDepth::Sixteen) {
+    if (info.color_type, info.bit_depth) != DEPTH {
         let colours = match info.color_type {
             ColorType::Grayscale => "grey",
             ColorType::GrayscaleAlpha => "grey with alpha",
@@ -27,7 +29,13 @@ pub fn read(bytes: &[u8], visit: Visit) -> std::result::Result<(), Problem> {
     let mut pixels = vec![0; checked_count(size)?];
     reader.next_frame(bytemuck::cast_slice_mut(&mut pixels))?;
     pixels.iter_mut().for_each(|pixel| *pixel = u16::from_be(*pixel));
-    visit(Frame::of_rows(&pixels, size)?)
+    visit(Frame::of_rows(&pixels, size)?.into())
+}
+
+pub fn is_depth(path: &Path) -> bool {
+    let is_depth = |info: &png::Info| (info.color_type, info.bit_depth) == DEPTH;
+    fs::File::open(path)
+        .is_ok_and(|file| Decoder::new(BufReader::new(file)).read_header_info().is_ok_and(is_depth))
 }
 
 /// Saves a frame of 16-bit depth, given row by row.

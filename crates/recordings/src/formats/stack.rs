@@ -3,38 +3,20 @@
 use super::element::Element;
 use super::frame::not_depth;
 use super::limits::{MAX_BYTES, checked_count};
+use super::rows::Rows;
 use super::values::{Values, fill};
-use super::{Frame, Frames, Visit};
+use super::{Capture, Frame, Request, Visit};
 use crate::Problem;
-use depth2cloud::{Camera, Point};
+use crate::columns::Places;
+use clips::{Cloud, OwnedCloud};
 use fearless_simd::{Level, dispatch};
 use ndarray::{ArrayViewD, Axis, Ix2, IxDyn, ShapeBuilder};
-use std::borrow::Cow;
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
-/// A point is x, y and z, and perhaps more that is not used.
+/// A point is x, y and z, and perhaps more. Only columns that are chosen can be among more still.
 const COLUMNS: RangeInclusive<usize> = 3..=16;
 /// Preferred where a file holds several arrays: our own advice, UTD-MHAD's and MeteorNet's.
 const USUAL_NAMES: [&str; 3] = ["depth", "d_depth", "point_clouds"];
-
-#[derive(Clone, Copy)]
-pub struct Request {
-    /// `None` for a file that is one frame of a folder.
-    pub wanted: Option<Frames>,
-    pub camera: Option<Camera>,
-}
-
-impl Request {
-    pub fn frames(&self, frames: usize) -> Result<Range<usize>, Problem> {
-        match self.wanted {
-            None if frames != 1 => Err(Problem::fixable(
-                format!("it holds {frames} frames, but lies in a folder of single frames"),
-                "name the file itself as the clip",
-            )),
-            wanted => wanted.unwrap_or_default().of(frames),
-        }
-    }
-}
 
 pub struct Stack {
     pub shape: Vec<usize>,
@@ -67,16 +49,20 @@ impl Stack {
         }
         // NumPy makes this of a radar frame's empty list of points.
         if self.shape == [0] {
-            return visit(Frame::Points(&[]));
+            return visit(Frame::Points(&[]).into());
         }
         let Layout { time, points } = self.layout(request)?;
         let Self { mut shape, column_major, element, .. } = self;
+        let last = (0..shape.len()).rfind(|&axis| Some(axis) != time).map_or(0, |axis| shape[axis]);
+        let places = points.then(|| Places::by_number(last, request.scene)).transpose()?;
+        // A table with a row a point, and a column that tells its frames apart.
+        let is_table = shape.len() == 2 && places.as_ref().is_some_and(|p| p.marks != [None; 3]);
         let time = time.unwrap_or_else(|| {
             let slowest = if column_major { shape.len() } else { 0 };
             shape.insert(slowest, 1);
             slowest
         });
-        let wanted = request.frames(shape[time])?;
+        let wanted = if is_table { 0..1 } else { request.frames(shape[time])? };
         let mut sides = (0..shape.len()).filter(|&axis| axis != time).map(|axis| shape[axis]);
         let frame = sides.try_fold(1, |count, side| checked_count([count, side]))?;
         if frame == 0 && shape[time] > 1 {
@@ -111,7 +97,7 @@ impl Stack {
                 }
                 let chunk = ArrayViewD::from_shape(shape(), pixels).map_err(Problem::invalid)?;
                 within.clone().try_for_each(|at| {
-                    visit(Frame::U16(image(chunk.index_axis(Axis(time), at))?))
+                    visit(Frame::U16(image(chunk.index_axis(Axis(time), at))?).into())
                 })?;
                 continue;
             }
@@ -130,10 +116,10 @@ impl Stack {
             };
             let chunk = ArrayViewD::from_shape(shape(), floats).map_err(Problem::invalid)?;
             for frame in within.clone().map(|at| chunk.index_axis(Axis(time), at)) {
-                if points {
-                    visit(Frame::Points(&cloud(frame)?))?;
-                } else {
-                    visit(Frame::F32(image(frame)?))?;
+                match &places {
+                    Some(places) if is_table => table(frame, places, request, visit)?,
+                    Some(places) => cloud(frame, places, visit)?,
+                    None => visit(Frame::F32(image(frame)?).into())?,
                 }
             }
         }
@@ -146,8 +132,12 @@ impl Stack {
         if element.bytes == 1 && !from_matlab {
             return Err(not_depth(8, "data"));
         }
-        let is_image = |height, width| request.camera.is_some_and(|c| c.size() == [width, height]);
-        let is_point = |columns| COLUMNS.contains(&columns) && element.kind != 'u';
+        let (camera, columns) = (request.scene.camera, &request.scene.columns);
+        let is_image = |height, width| camera.is_some_and(|c| c.size() == [width, height]);
+        let is_point = |count| {
+            COLUMNS.contains(&count) && element.kind != 'u'
+                || columns.has("x") && (3..=1024).contains(&count)
+        };
         let (time, points) = match self.shape[..] {
             [a, b] => (None, is_point(b) && !is_image(a, b)),
             // An organised cloud, as one frame of a folder.
@@ -157,7 +147,7 @@ impl Stack {
             [a, b, c] if is_image(a, b) || c == 1 && !is_point(b) => (Some(2), false),
             [_, b, _] if from_matlab && is_point(b) => (Some(2), true),
             [_, _, c] if from_matlab => {
-                let points = c == 3 && element.kind == 'f' && request.camera.is_none();
+                let points = c == 3 && element.kind == 'f' && camera.is_none();
                 (Some(if points { 0 } else { 2 }), points)
             }
             [_, _, c] => (Some(0), is_point(c)),
@@ -177,13 +167,33 @@ impl Stack {
     }
 }
 
-fn cloud(frame: ArrayViewD<'_, f32>) -> Result<Cow<'_, [Point]>, Problem> {
+fn cloud(frame: ArrayViewD<'_, f32>, places: &Places, visit: Visit) -> Result<(), Problem> {
     let columns = frame.len_of(Axis(frame.ndim() - 1));
-    if let (3, Some(values)) = (columns, frame.clone().to_slice()) {
-        return Ok(values.as_chunks().0.into());
+    if let (3, [0, 1, 2], Some(values)) = (columns, &places.values[..], frame.clone().to_slice()) {
+        return visit(Capture::of_cloud(Cloud::of_points(values.as_chunks().0), places));
     }
     let rows = frame.to_shape((frame.len() / columns, columns)).map_err(Problem::invalid)?;
-    Ok(rows.outer_iter().map(|point| [point[0], point[1], point[2]]).collect())
+    let mut cloud = OwnedCloud::default();
+    for row in rows.outer_iter() {
+        cloud.points.push([0, 1, 2].map(|axis| row[places.values[axis]]));
+        cloud.values.extend(places.values[3..].iter().map(|&column| row[column]));
+    }
+    places.refuse_counters(&cloud.points)?;
+    visit(Capture::of_cloud(cloud.view(), places))
+}
+
+fn table(
+    array: ArrayViewD<'_, f32>,
+    places: &Places,
+    request: Request,
+    visit: Visit,
+) -> Result<(), Problem> {
+    let (mut rows, mut values) = (Rows::new(places.clone(), request.wanted, 0), Vec::new());
+    for row in array.lanes(Axis(array.ndim() - 1)) {
+        values.splice(.., places.values.iter().map(|&column| row[column]));
+        rows.push(places.marks.map(|column| Some(row[column?].into())), &values, visit)?;
+    }
+    rows.finish(request, visit)
 }
 
 fn image<T>(frame: ArrayViewD<'_, T>) -> Result<ndarray::ArrayView2<'_, T>, Problem> {

@@ -1,8 +1,8 @@
 //! Greyscale TIFF, with one frame a page.
 
+use super::Request;
 use super::frame::not_depth;
 use super::limits::{check_claim, checked_count};
-use super::stack::Request;
 use super::{Frame, Visit};
 use crate::Problem;
 use ndarray::ArrayView2;
@@ -56,7 +56,7 @@ pub fn read(path: &Path, pages: &[u64], request: Request, visit: Visit) -> Resul
         let size @ [width, height] = size(&mut decoder)?;
         let floats: Vec<f32> = match decoder.read_image()? {
             DecodingResult::U16(pixels) => {
-                visit(Frame::of_rows(&pixels, size)?)?;
+                visit(Frame::of_rows(&pixels, size)?.into())?;
                 continue;
             }
             DecodingResult::F32(pixels) => pixels,
@@ -71,9 +71,10 @@ pub fn read(path: &Path, pages: &[u64], request: Request, visit: Visit) -> Resul
                 ));
             }
         };
-        visit(Frame::F32(
-            ArrayView2::from_shape((height, width), &floats).map_err(Problem::invalid)?,
-        ))?;
+        visit(
+            Frame::F32(ArrayView2::from_shape((height, width), &floats).map_err(Problem::invalid)?)
+                .into(),
+        )?;
     }
     Ok(())
 }

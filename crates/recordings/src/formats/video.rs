@@ -1,152 +1,139 @@
-use super::limits::{MAX_FRAMES, read_whole_file};
-use super::stack::Request;
-use super::{Frame, Visit, bin, mat, npy, pcd, ply, png, tiff};
+use super::limits::read_whole_file;
+use super::mkv::Mkv;
+use super::{
+    Capture, Frames, Request, Visit, bin, kinds, mat, npy, pcd, ply, png, raw, table, tiff,
+};
 use crate::error::At;
-use crate::files::{extension, has_extension, visible_entries};
-use crate::{Problem, Result};
-use depth2cloud::Camera;
+use crate::files::extension;
+use crate::time::names;
+use crate::{Problem, Result, Scene, Step};
 use std::fs;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-const FRAME_KINDS: [&str; 6] = ["png", "tif", "tiff", "ply", "pcd", "npy"];
-const CLIP_KINDS: [&str; 4] = ["mat", "bin", "npy", "npz"];
+/// The files of one clip, and where its frames lie in them.
+#[derive(Debug)]
+pub struct Video {
+    files: Vec<PathBuf>,
+    index: Index,
+}
 
-/// The files of one clip.
-#[derive(Clone, Debug)]
-pub enum Video {
-    File(PathBuf),
-    Folder(Vec<PathBuf>),
-    /// A TIFF whose pages have been found.
-    Pages(PathBuf, Vec<u64>),
+#[derive(Debug)]
+enum Index {
+    /// One file, whose reader finds its way alone.
+    None,
+    /// A file for each frame, and what their names say of their times.
+    Folder(Vec<Step>),
+    Pages(Vec<u64>),
+    Table(Vec<table::Start>),
+    Mkv(Mkv),
+    #[cfg(feature = "sensors")]
+    Bag(super::bag::Bag),
 }
 
 impl Video {
-    /// Whether a data set's listing should take this for a clip.
-    pub fn is_clip(path: &Path) -> bool {
-        CLIP_KINDS.contains(&&*extension(path)) || path.is_dir()
-    }
-
-    pub fn is_frame(path: &Path) -> bool {
-        FRAME_KINDS.contains(&&*extension(path))
-    }
-
-    pub fn at(path: &Path) -> Result<Self> {
-        if fs::metadata(path).at(path)?.is_dir() {
-            let frames = Self::frames_in(path)?;
-            let none = || {
-                Problem::invalid("the folder holds no PNG, TIFF, PLY, PCD or .npy frames").at(path)
-            };
-            (!frames.is_empty()).then_some(Self::Folder(frames)).ok_or_else(none)
-        } else {
-            Ok(Self::File(path.into()))
+    /// The files of the clip at `path`, without a look into them.
+    pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
+        if !fs::metadata(path).at(path)?.is_dir() {
+            return Ok(vec![path.into()]);
         }
+        let mut files =
+            if kinds::is_bag_folder(path) { Vec::new() } else { kinds::frames_in(path)? };
+        if files.is_empty() {
+            files = kinds::bag_files(path)?;
+        }
+        let help = "frames are PNG, TIFF, EXR, PLY, PCD, .npy, .raw or numbered tables";
+        let none = || Problem::fixable("the folder holds no frames", help).at(path);
+        (!files.is_empty()).then_some(files).ok_or_else(none)
+    }
+
+    pub fn at(path: &Path, scene: &Scene) -> Result<Self> {
+        let files = Self::files_at(path)?;
+        let index = match &*extension(&files[0]) {
+            #[cfg(feature = "sensors")]
+            _ if kinds::is_bag(&files[0]) => {
+                Index::Bag(super::bag::Bag::open(path, &files, scene)?)
+            }
+            #[cfg(not(feature = "sensors"))]
+            _ if kinds::is_bag(&files[0]) => return Err(Problem::needs_sensors().at(path)),
+            _ if files[0] != path => Index::Folder(names::steps(&files)),
+            "mkv" => Index::Mkv(Mkv::open(path, scene.topic.as_deref()).at(path)?),
+            "tif" | "tiff" => Index::Pages(tiff::pages(path).at(path)?),
+            _ => Index::None,
+        };
+        Ok(Self { files, index })
     }
 
     /// The same, made ready for reading many stretches of it.
-    pub fn indexed(self) -> Result<Self> {
-        match self {
-            Self::File(file) if matches!(&*extension(&file), "tif" | "tiff") => {
-                let pages = tiff::pages(&file).at(&file)?;
-                Ok(Self::Pages(file, pages))
-            }
-            other => Ok(other),
+    pub fn indexed(mut self, scene: &Scene) -> Result<Self> {
+        if let (Index::None, file) = (&self.index, &self.files[0])
+            && kinds::is_text(file)
+        {
+            self.index = Index::Table(table::starts(file, scene).at(file)?);
         }
+        Ok(self)
     }
 
-    /// The files of the folder's commonest kind of frame, so that a preview among clouds is none.
-    pub fn frames_in(folder: &Path) -> Result<Vec<PathBuf>> {
-        let mut paths = visible_entries(folder)?;
-        let count = |kind| paths.iter().filter(|path| has_extension(path, kind)).count();
-        let mut kinds = FRAME_KINDS.map(|kind| (count(kind), kind));
-        kinds.sort();
-        let [.., (fewer, other), (most, kind)] = kinds;
-        if fewer > 0 && fewer == most {
-            let what = format!("it holds as many .{other} as .{kind} frames");
-            return Err(Problem::fixable(what, "keep each kind in a folder of its own").at(folder));
-        }
-        paths.retain(|path| has_extension(path, kind));
-        Ok(paths)
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
-    /// The files that hold the frames which `wanted` picks from a clip's frames.
-    pub fn files(&self, wanted: &Frames) -> &[PathBuf] {
-        match self {
-            Self::File(file) | Self::Pages(file, _) => std::slice::from_ref(file),
-            Self::Folder(files) => wanted.of(files.len()).map_or(&[], |range| &files[range]),
-        }
-    }
-
-    /// The same, if there is one for each frame.
+    /// If there is a file for each frame: those that are `wanted`, and their steps.
     pub fn frame_files(
         &self,
         wanted: &Frames,
-    ) -> std::result::Result<Option<Vec<PathBuf>>, Problem> {
-        let Self::Folder(files) = self else { return Ok(None) };
-        Ok(Some(files[wanted.of(files.len())?].into()))
+    ) -> std::result::Result<Option<(&[PathBuf], &[Step])>, Problem> {
+        let Index::Folder(steps) = &self.index else { return Ok(None) };
+        let range = wanted.of(steps.len())?;
+        Ok(Some((&self.files[range.clone()], &steps[range])))
     }
 
-    /// `path` names the whole clip in errors. A `camera` tells which of an array's axes is time.
-    pub fn read(
-        &self,
-        path: &Path,
-        wanted: &Frames,
-        camera: Option<Camera>,
-        visit: Visit,
-    ) -> Result<()> {
-        let request = Request { wanted: Some(*wanted), camera };
-        match self {
-            Self::File(file) => read_file(file, request, visit).at(file),
-            Self::Pages(file, pages) => tiff::read(file, pages, request, visit).at(file),
-            Self::Folder(files) => {
-                files[wanted.of(files.len()).at(path)?].iter().try_for_each(|file| {
-                    read_file(file, Request { wanted: None, camera }, visit).at(file)
-                })
-            }
+    /// `path` names the whole clip in errors.
+    pub fn read(&self, path: &Path, wanted: &Frames, scene: &Scene, visit: Visit) -> Result<()> {
+        if let Some((files, steps)) = self.frame_files(wanted).at(path)? {
+            return files
+                .iter()
+                .zip(steps)
+                .try_for_each(|(file, &step)| read_frame(file, step, scene, visit));
         }
+        let request = Request { wanted: Some(*wanted), scene };
+        match &self.index {
+            Index::None | Index::Folder(_) => read_file(path, request, visit),
+            Index::Pages(pages) => tiff::read(path, pages, request, visit),
+            Index::Table(starts) => table::read(path, starts, request, visit),
+            Index::Mkv(mkv) => mkv.read(path, request, visit),
+            #[cfg(feature = "sensors")]
+            Index::Bag(bag) => bag.read(request, visit),
+        }
+        .at(path)
     }
 }
 
+/// Reads a file that is one frame of a folder.
+pub fn read_frame(file: &Path, step: Step, scene: &Scene, visit: Visit) -> Result<()> {
+    let request = Request { wanted: None, scene };
+    read_file(file, request, &mut |capture| visit(Capture { step, ..capture })).at(file)
+}
+
 fn read_file(path: &Path, request: Request, visit: Visit) -> std::result::Result<(), Problem> {
-    let kind = extension(path);
-    if ["png", "ply", "pcd"].contains(&&*kind) {
-        request.frames(1)?;
-    }
-    match &*kind {
+    let one_frame = || request.frames(1).and_then(|_| read_whole_file(path));
+    match &*extension(path) {
         "bin" => bin::read(path, request, visit),
         "mat" => mat::read(path, request, visit),
         "npy" => npy::read(path, request, visit),
         "npz" => npy::read_zipped(path, request, visit),
+        "raw" => raw::read(path, request, visit),
         "tif" | "tiff" => tiff::read(path, &tiff::pages(path)?, request, visit),
-        "png" => png::read(&read_whole_file(path)?, visit),
-        "pcd" => visit(Frame::Points(&pcd::read(&read_whole_file(path)?)?)),
-        "ply" => visit(Frame::Points(&ply::read(&read_whole_file(path)?)?)),
+        "png" => png::read(&one_frame()?, visit),
+        "pcd" => pcd::read(&one_frame()?, request.scene, visit),
+        "ply" => ply::read(&one_frame()?, request.scene, visit),
+        "exr" => cfg_select! {
+            feature = "sensors" => super::exr::read(&one_frame()?, visit),
+            _ => Err(Problem::needs_sensors()),
+        },
+        kind if table::KINDS.contains(&kind) => table::read(path, &[], request, visit),
         _ => Err(Problem::fixable(
             "not a known kind of clip",
-            "a clip is a .mat, .npy, .npz or .bin file, or a folder of PNG, TIFF, PLY, PCD or .npy frames",
+            "a clip is a ROS bag, an .mkv, .mat, .npy, .npz, .bin, .raw or .csv file, or a folder of frames",
         )),
-    }
-}
-
-/// A stretch of a recording: frames from `start` up to but not including `end`, counted from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Frames {
-    /// The first.
-    pub start: usize,
-    /// With none, it goes on to the end.
-    pub end: Option<usize>,
-}
-
-impl Frames {
-    pub(super) fn of(&self, frames: usize) -> std::result::Result<Range<usize>, Problem> {
-        let (start, end) = (self.start, self.end.unwrap_or(frames));
-        if start >= end || end > frames {
-            Err(Problem::invalid(format!("cannot take frames {start} to {end} of its {frames}")))
-        } else if end - start > MAX_FRAMES {
-            let what = format!("its {} frames are past the limit of {MAX_FRAMES}", end - start);
-            Err(Problem::fixable(what, "cut it into clips with `start` and `end`"))
-        } else {
-            Ok(start..end)
-        }
     }
 }

@@ -1,8 +1,8 @@
 //! Members of a zip, read in place from any thread.
 
 use super::limits::{check_claim, read_whole};
-use super::{Frames, Visit, png};
-use crate::Problem;
+use super::{Capture, Frames, Visit, png};
+use crate::{Problem, Step};
 use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 use rawzip::{
@@ -30,6 +30,8 @@ pub struct Member {
 pub struct ZippedFrames {
     pub zip: Arc<Zip>,
     pub frames: Arc<[Member]>,
+    /// Empty unless their numbers skip.
+    pub steps: Arc<[Step]>,
 }
 
 impl Zip {
@@ -106,9 +108,12 @@ impl Member {
 
 impl ZippedFrames {
     pub fn read(&self, visit: Visit) -> Result<(), Problem> {
+        let mut steps = self.steps.iter().copied();
         self.frames[Frames::default().of(self.frames.len())?].iter().try_for_each(|&frame| {
             let claimed = frame.length()?;
-            png::read(&read_whole(self.zip.read(frame)?, claimed)?, visit)
+            png::read(&read_whole(self.zip.read(frame)?, claimed)?, &mut |capture| {
+                visit(Capture { step: steps.next().unwrap_or(Step::NEXT), ..capture })
+            })
         })
     }
 }
