@@ -5,6 +5,7 @@ Run it from the repository's root: python benches/sensor_fixtures.py
 
 import io
 import shutil
+import struct
 from pathlib import Path
 from typing import Any
 
@@ -95,33 +96,26 @@ def write_bag(writer: rosbag1.Writer | rosbag2.Writer, all_kinds: bool) -> None:
 
 def element(name: int, *parts: bytes | int) -> bytes:
     body = b"".join(part.to_bytes(4) if isinstance(part, int) else part for part in parts)
-    return name.to_bytes((name.bit_length() + 7) // 8) + (1 << 28 | len(body)).to_bytes(4) + body
+    return name.to_bytes((name.bit_length() + 7) // 8) + (1 << 56 | len(body)).to_bytes(8) + body
 
 
-def kinect_recording() -> bytes:
+def kinect_recording(video: np.ndarray, stamps: list[int] | None = None) -> bytes:
     """Laid out as Azure Kinect's recorder does it, from Matroska's specification."""
-    tracks = [
-        element(
-            0xAE,
-            element(0xD7, number),
-            element(0x536E, name),
-            element(0x63A2, bytes(16), kind, bytes(20)),
-            element(0xE0, element(0xB0, 20), element(0xBA, 18)),
-        )
-        for number, name, kind in [(1, b"COLOR", b"MJPG"), (2, b"IR", b"b16g"), (3, b"DEPTH", b"b16g")]
-    ]
-    clusters = [
-        element(
-            0x1F43B675,
-            element(0xE7, stamp // 1000 + 100 * frame),
-            element(0xA3, b"\x82\0\0\x80", bytes(720)),
-            element(0xA0, element(0xA1, b"\x83", (-100 * frame).to_bytes(2, signed=True), b"\0", pixels)),
-        )
-        for frame, stamp in enumerate(STAMPS)
-        for pixels in [DEPTH[frame].astype(">u2").tobytes()]
-    ]
-    microseconds = element(0x1549A966, element(0x2AD7B1, 1000))
-    segment = element(0x18538067, microseconds, element(0x1654AE6B, *tracks), *clusters)
+    height, width = video.shape[1:]
+    tracks, clusters = [], []
+    for number, name, kind in [(1, b"COLOR", b"MJPG"), (2, b"IR", b"b16g"), (3, b"DEPTH", b"b16g")]:
+        bitmap = struct.pack("<3I2H4s20x", 40, width, height, 1, 16, kind)
+        codec = element(0x83, 1), element(0x86, b"V_MS/VFW/FOURCC"), element(0x63A2, bitmap)
+        size = element(0xE0, element(0xB0, width), element(0xBA, height))
+        tracks.append(element(0xAE, element(0xD7, number), element(0x536E, name), *codec, size))
+    for at, frame in enumerate(video):
+        microseconds, early = stamps[at] // 1000 if stamps else at * 33_333, 100 * (at % 3)
+        infrared = element(0xA3, b"\x82\0\0\x80", bytes(frame.nbytes))
+        block = element(0xA1, struct.pack(">BhB", 0x83, -early, 0), frame.astype(">u2").tobytes())
+        time = element(0xE7, microseconds + early)
+        clusters.append(element(0x1F43B675, time, infrared, element(0xA0, block)))
+    scale = element(0x1549A966, element(0x2AD7B1, 1000))
+    segment = element(0x18538067, scale, element(0x1654AE6B, *tracks), *clusters)
     return element(0x1A45DFA3, element(0x4282, b"matroska")) + segment
 
 
@@ -141,10 +135,14 @@ def main() -> None:
         zstd.set_compression(rosbag2.CompressionMode[mode.upper()], rosbag2.CompressionFormat.ZSTD)
         write_bag(zstd, False)
 
-    (FOLDER / "kinect.mkv").write_bytes(kinect_recording())
+    (FOLDER / "kinect.mkv").write_bytes(kinect_recording(DEPTH, STAMPS))
 
     metres = np.where(DEPTH > 0, DEPTH / 1e3, 1e10).astype(np.float32)
-    layers = [{"Z": metres[0], "R": metres[0] / 2}, dict.fromkeys("RGB", metres[1]), {"d": metres[2]}]
+    layers = [
+        {"Z": metres[0], "R": metres[0] / 2},
+        dict.fromkeys("RGB", metres[1]),
+        {"d": metres[2]},
+    ]
     for frame, channels in enumerate(layers):
         header = {"compression": OpenEXR.ZIP_COMPRESSION, "type": OpenEXR.scanlineimage}
         OpenEXR.File(header, channels).write(str(FOLDER / f"exr/{frame}.exr"))

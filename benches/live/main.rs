@@ -30,7 +30,7 @@ struct Arguments {
     /// Use the clips that this one of two folds leaves out, and no test clip
     #[arg(long)]
     fold: Option<usize>,
-    #[arg(long, value_delimiter = ',', default_value = "room,events,time,memory")]
+    #[arg(long, value_delimiter = ',', default_value = "room,tilt,events,time,memory")]
     only: Vec<String>,
     #[arg(long, hide = true)]
     bench: bool,
@@ -41,7 +41,6 @@ fn main() -> Result<()> {
         return Ok(());
     };
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
-    tch::set_num_threads(1);
     let recognizer = Recognizer::open(model, Device::Cpu)?;
     let split = Dataset::open(utd, &Default::default())?.split(None)?;
     let mut clips = if let Some(fold) = fold { split.fold(fold, 2)?.test } else { split.test };
@@ -50,6 +49,7 @@ fn main() -> Result<()> {
     for measure in only {
         match measure.as_str() {
             "room" => accuracy_in_a_room(&recognizer, &clips)?,
+            "tilt" => accuracy_from_above(&recognizer, &clips)?,
             "events" => [false, true]
                 .into_iter()
                 .try_for_each(|stays| events(recognizer.model(), &clips, stays))?,
@@ -69,13 +69,19 @@ fn depth_frames(clip: &Entry) -> Result<Vec<Array2<u16>>> {
     Ok(frames)
 }
 
-/// A room, and what cuts it away after seeing a second of it empty.
 fn furnish(camera: Camera) -> Result<(RenderedRoom, Foreground)> {
-    let (mut room, unprojector) = (RenderedRoom::new(camera), Unprojector::new(camera, 0.001)?);
+    let mut room = RenderedRoom::new(camera);
+    let foreground = foreground_of(&mut room, camera, true)?;
+    Ok((room, foreground))
+}
+
+/// What cuts a room away, after seeing a second of it empty.
+fn foreground_of(room: &mut RenderedRoom, camera: Camera, level: bool) -> Result<Foreground> {
+    let unprojector = Unprojector::new(camera, 0.001)?;
     let mut learner = BackgroundLearner::new(unprojector.clone());
     (0..30).try_for_each(|_| learner.push(room.frame(None).view()))?;
     let background = Some(learner.finish().into());
-    Ok((room, Foreground::new(unprojector, Room { background, ..Room::default() })?))
+    Ok(Foreground::new(unprojector, Room { background, level, ..Room::default() })?)
 }
 
 fn accuracy_in_a_room(recognizer: &Recognizer, clips: &[Entry]) -> Result<()> {
@@ -91,6 +97,35 @@ fn accuracy_in_a_room(recognizer: &Recognizer, clips: &[Entry]) -> Result<()> {
         pasted += usize::from(recognizer.predict(&clip)?.label == entry.label);
     }
     println!("Of {} clips, {cut_out} are right as recorded and {pasted} in the room", clips.len());
+    Ok(())
+}
+
+fn accuracy_from_above(recognizer: &Recognizer, clips: &[Entry]) -> Result<()> {
+    let camera = Calibration::preset("utd").context("no preset")?.camera;
+    let mut room = RenderedRoom::seen_from(camera, 2.4, 30.0);
+    let mut ways = [
+        (foreground_of(&mut room, camera, false)?, 0),
+        (foreground_of(&mut room, camera, true)?, 0),
+    ];
+    for entry in clips {
+        let mut clip = entry.source.read()?;
+        let frames: Vec<_> = clip
+            .frames
+            .iter()
+            .map(|person| room.frame(Some(room.restaged(person).view())))
+            .collect();
+        for (foreground, right) in &mut ways {
+            clip.frames
+                .iter_mut()
+                .zip(&frames)
+                .try_for_each(|(points, frame)| foreground.extract(frame.view(), points))?;
+            *right += usize::from(recognizer.predict(&clip)?.label == entry.label);
+        }
+    }
+    let [as_seen, levelled] = ways.map(|way| way.1);
+    println!(
+        "Restaged from 2.4 m up and 30° down, {as_seen} are right as seen and {levelled} levelled"
+    );
     Ok(())
 }
 

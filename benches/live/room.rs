@@ -1,7 +1,8 @@
 //! A synthetic room, rendered with a Kinect's noise, that recorded people are pasted into.
 
-use depth2cloud::Camera;
+use depth2cloud::nalgebra::{Isometry3, Point3, Vector3};
 use depth2cloud::ndarray::{Array2, ArrayView2};
+use depth2cloud::{Camera, Point};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
@@ -16,25 +17,52 @@ const FURNITURE: [[[f32; 3]; 2]; 3] = [
 const WALLS: [f32; 3] = [2.3, 1.17, 4.4];
 
 pub struct RenderedRoom {
+    camera: Camera,
+    mounting: Isometry3<f32>,
     /// In metres.
     depths: Array2<f32>,
     rng: ChaCha8Rng,
 }
 
 impl RenderedRoom {
+    /// Seen from where UTD-MHAD's own camera stood.
     pub fn new(camera: Camera) -> Self {
+        Self::seen_from(camera, WALLS[1], 0.0)
+    }
+
+    /// Seen from so many metres up, looking down by so many degrees.
+    pub fn seen_from(camera: Camera, metres: f32, degrees: f32) -> Self {
+        let eye = Vector3::y() * (WALLS[1] - metres);
+        let mounting = Isometry3::new(eye, Vector3::x() * -degrees.to_radians());
         let [width, height] = camera.size();
         let depths = Array2::from_shape_fn((height, width), |(v, u)| {
-            let ray = camera.ray(u as f32 + 0.01, v as f32 + 0.01);
-            let walls = (0..3).map(|axis| WALLS[axis] / ray[axis]).filter(|&depth| depth > 0.0);
+            let ray = mounting * camera.ray(u as f32 + 0.01, v as f32 + 0.01);
+            let walls = (0..3)
+                .map(|axis| (WALLS[axis] - eye[axis]) / ray[axis])
+                .filter(|&depth| depth > 0.0);
             let boxes = FURNITURE.iter().filter_map(|[low, high]| {
-                let sides = [0, 1, 2].map(|axis| [low[axis] / ray[axis], high[axis] / ray[axis]]);
+                let sides = [0, 1, 2]
+                    .map(|axis| [low, high].map(|side| (side[axis] - eye[axis]) / ray[axis]));
                 let enters = sides.iter().fold(0.0, |last: f32, [a, b]| last.max(a.min(*b)));
                 sides.iter().all(|[a, b]| enters <= a.max(*b)).then_some(enters)
             });
             walls.chain(boxes).fold(f32::MAX, f32::min)
         });
-        Self { depths, rng: ChaCha8Rng::seed_from_u64(0) }
+        Self { camera, mounting, depths, rng: ChaCha8Rng::seed_from_u64(0) }
+    }
+
+    /// How its camera sees a recorded person, in millimetres. What the recording lacks stays unseen.
+    pub fn restaged(&self, person: &[Point]) -> Array2<u16> {
+        let mut frame = Array2::zeros(self.depths.dim());
+        for point in person.iter().map(|&p| self.mounting.inverse_transform_point(&Point3::from(p)))
+        {
+            let (pixel, depth) = (self.camera.project(point), (1e3 * point.z) as u16);
+            let place = (pixel.y.round() as isize as usize, pixel.x.round() as isize as usize);
+            if let Some(own) = frame.get_mut(place).filter(|own| **own == 0 || depth < **own) {
+                *own = depth;
+            }
+        }
+        frame
     }
 
     /// A frame in millimetres. The person is enlarged to the room's size, and hides what is behind.
