@@ -39,10 +39,13 @@ fn zips_and_folders_give_the_same_clips_and_say_how_partial_they_are() {
         let split = Dataset::open(at(root), &Default::default()).unwrap().split(None).unwrap();
         assert_eq!((&*split.name, split.missing), ("xsub", 56_878));
         assert_eq!([&split.train, &split.test].map(Entry::labels), [["falling"], ["drink water"]]);
-        let clip = split.train[0].source.read().unwrap();
+        let mut clip = split.train[0].source.read().unwrap();
         assert!(clip.frames.iter().map(|frame| frame[0][2].round()).eq([1.0, 2.0, 10.0]), "{root}");
         assert!((clip.frames[0][0][0] + 257.346 / 365.481).abs() < 1e-5);
         let cached = Cache::new(at("cache")).prepare(&split.train[0].source, &common::recipe());
+        // Frames 3 to 9 are lost, and last as long as empty ones.
+        clip.frames.splice(2..2, vec![Vec::new(); 7]);
+        clip.fps = 30.0;
         assert_eq!(*cached.unwrap().load().unwrap(), common::recipe().prepare(&clip).unwrap());
     }
 

@@ -19,24 +19,34 @@ fn copy(from: &Path, to: &Path) {
 #[cfg(feature = "train")]
 const RESUME: &str = "train --data set --model run/config.toml --out run --resume";
 
-fn version_1() -> Scratch {
+fn version(number: u8) -> Scratch {
     let scratch = Scratch::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/1"), &scratch.path(""));
+    copy(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/stored/{number}")),
+        &scratch.path(""),
+    );
     scratch
 }
 
 #[test]
 fn version_1_of_a_prepared_set_and_a_model() {
-    let scratch = version_1();
+    let scratch = version(1);
     let result = scratch.json("eval run --data set --f32");
     assert_eq!([&result["correct"], &result["total"]], [1, 2]);
     assert!((result["loss"].as_f64().unwrap() - 1.0899).abs() < 1e-3, "{result}");
 }
 
 #[test]
+fn version_2_of_prepared_clips_with_channels_and_gaps() {
+    let result = version(2).json("eval model.safetensors --data set --f32");
+    assert_eq!([&result["correct"], &result["total"]], [2, 2]);
+    assert!((result["loss"].as_f64().unwrap() - 0.2636).abs() < 1e-3, "{result}");
+}
+
+#[test]
 #[cfg(feature = "train")]
 fn version_1_of_a_checkpoint() {
-    let scratch = version_1();
+    let scratch = version(1);
     let result = scratch.json("eval run --data set");
     // The checkpoint is the last epoch's, so resuming it must give the same model again.
     fs::remove_file(scratch.path("run/model.safetensors")).unwrap();
@@ -46,9 +56,8 @@ fn version_1_of_a_checkpoint() {
 /// The scores are those of the release that wrote the files.
 #[test]
 fn stored_and_built_in_models_keep_their_scores() {
-    let scratch = version_1();
-    scratch.json("synth --out data --subjects 2 --takes 1");
-    let clips = ["bow", "kick", "wave"].map(|action| format!("data/{action}/synthetic-0-s02-t1"));
+    let scratch = version(1);
+    let clips = ["bow", "kick", "wave"].map(|action| format!("clips/{action}.npz"));
     for (model, expected) in [
         (
             "pointmapnet.safetensors",
@@ -79,7 +88,7 @@ fn stored_and_built_in_models_keep_their_scores() {
 #[test]
 #[cfg(feature = "train")]
 fn a_checkpoint_past_the_end_of_its_epoch_is_refused() {
-    let (scratch, key) = (version_1(), br#"steps\":"#);
+    let (scratch, key) = (version(1), br#"steps\":"#);
     let mut bytes = scratch.read("run/checkpoint.safetensors");
     let at = bytes.windows(key.len()).position(|window| window == key).unwrap();
     bytes[at + key.len()] = b'7';
