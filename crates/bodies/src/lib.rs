@@ -1,11 +1,13 @@
-//! Synthetic depth clips: an articulated body, seen through a noisy pinhole camera.
+//! Procedural bodies that perform motion capture, or ten built-in actions, before a depth camera.
 //!
 //! ```
-//! use bodies::{ACTIONS, Performance, Subject};
+//! use bodies::{Motion, Performance, Subject};
 //! use rand::SeedableRng;
 //!
 //! let rng = &mut rand_chacha::ChaCha8Rng::seed_from_u64(0);
-//! let performance = Performance::random(Subject::random(rng), ACTIONS[0].1, rng);
+//! // Or `Motion::from_bvh(&text)?`.
+//! let (_name, motion) = &Motion::actions()[0];
+//! let performance = Performance::random(Subject::random(rng), motion, rng);
 //! let camera = depth2cloud::Camera::new([160, 120], [140.0; 2], [79.5, 59.5])?;
 //! assert!(performance.render(camera).all(|frame| frame.iter().any(|&depth| depth > 0)));
 //! # Ok::<(), depth2cloud::Error>(())
@@ -13,9 +15,20 @@
 
 mod actions;
 mod body;
+mod bvh;
+mod error;
+mod motion;
 mod performance;
+mod pose;
 mod render;
+mod repertoire;
+mod rig;
+pub mod skeleton;
+mod snapshot;
 
-pub use actions::{ACTIONS, Motion};
+pub use error::Error;
+pub use motion::Motion;
 pub use performance::{Performance, Subject};
 pub use render::UNIT;
+pub use repertoire::Repertoire;
+pub use snapshot::Snapshot;

@@ -2,7 +2,7 @@
 
 use crate::body::Capsule;
 use depth2cloud::Camera;
-use nalgebra::{Point3, Vector3};
+use nalgebra::{Isometry3, Point3, Vector3};
 use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
 
@@ -13,11 +13,12 @@ const NOISE: f32 = 0.0015;
 /// The share of pixels that give no reading.
 const DROPOUT: f32 = 0.02;
 
-/// Rows of depth values, of capsules in the camera's frame that are wholly in front of it.
-pub fn render(camera: Camera, capsules: &[Capsule], rng: &mut impl Rng) -> Vec<u16> {
+/// Rows of the depths in metres of capsules that are wholly in front of the camera, or infinity.
+pub fn depths(camera: Camera, from_world: &Isometry3<f32>, capsules: &[Capsule]) -> Vec<f32> {
     let [width, height] = camera.size();
     let mut nearest = vec![f32::INFINITY; width * height];
-    for capsule in capsules {
+    for &Capsule { ends, radius } in capsules {
+        let capsule = &Capsule { ends: ends.map(|end| from_world * end), radius };
         let [columns, rows] = footprint(camera, capsule);
         for (v, u) in rows.flat_map(|v| columns.clone().map(move |u| (v, u))) {
             if let Some(depth) = hit(camera.ray(u as f32, v as f32), capsule) {
@@ -25,6 +26,11 @@ pub fn render(camera: Camera, capsules: &[Capsule], rng: &mut impl Rng) -> Vec<u
             }
         }
     }
+    nearest
+}
+
+/// What a sensor reports of those.
+pub fn readings(depths: Vec<f32>, rng: &mut impl Rng) -> Vec<u16> {
     let reading = |depth: f32| {
         if depth.is_infinite() || rng.random::<f32>() < DROPOUT {
             return 0;
@@ -32,7 +38,12 @@ pub fn render(camera: Camera, capsules: &[Capsule], rng: &mut impl Rng) -> Vec<u
         let error = NOISE * depth * depth * rng.sample::<f32, _>(StandardNormal);
         ((depth + error) / UNIT).round() as u16
     };
-    nearest.into_iter().map(reading).collect()
+    depths.into_iter().map(reading).collect()
+}
+
+/// From the world to a camera at `eye`. With "up" pointing down, x comes out right and y down.
+pub fn looking_at(eye: Point3<f32>, target: Point3<f32>) -> Isometry3<f32> {
+    Isometry3::look_at_lh(&eye, &target, &-Vector3::y())
 }
 
 /// The columns and rows outside which a capsule cannot appear.
@@ -44,7 +55,7 @@ fn footprint(camera: Camera, capsule: &Capsule) -> [std::ops::Range<usize>; 2] {
     [0, 1].map(|axis| {
         let along = || pixels.as_flattened().iter().map(|pixel| pixel[axis]);
         let (low, high) = (along().fold(f32::MAX, f32::min), along().fold(0.0, f32::max));
-        low as usize..(high as usize + 1).min(camera.size()[axis])
+        low.ceil() as usize..(high as usize + 1).min(camera.size()[axis])
     })
 }
 

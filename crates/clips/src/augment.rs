@@ -46,6 +46,9 @@ pub struct Augmentation {
     /// velocity, which follows the `pace`.
     #[serde(default)]
     pub gain: f32,
+    /// The share of inputs in which each of those channels is zero, so that a model does not lean on it.
+    #[serde(default)]
+    pub mute: f32,
 }
 
 impl Augmentation {
@@ -65,12 +68,13 @@ impl Augmentation {
             ("strays", self.strays, 0.5),
             ("dropout", self.dropout, 0.9),
             ("gain", self.gain, 4.0),
+            ("mute", self.mute, 1.0),
         ];
         limits.into_iter().try_for_each(|(key, value, most)| check_setting(key, value, 0.0..=most))
     }
 
     pub(crate) fn draw_gain(&self, rng: &mut impl Rng) -> f32 {
-        up_to(self.gain, rng).exp()
+        if rng.random::<f32>() < self.mute { 0.0 } else { up_to(self.gain, rng).exp() }
     }
 
     pub(crate) fn draw(&self, rng: &mut impl Rng) -> Variation {

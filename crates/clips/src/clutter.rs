@@ -6,8 +6,10 @@ use crate::{Cloud, Point, Result};
 const WITNESSES: usize = 16;
 /// With fewer, a slow person would be taken for clutter.
 const LEAST_WITNESSES: usize = 4;
-/// Metres a second. Somebody who stands and sways is in a radar's lowest velocities, but seldom at zero.
-pub const STILL: f32 = 0.005;
+/// Metres a second. What is slower does not count as moving.
+pub const STILL: f32 = 0.05;
+/// A radar that reports exact zeros tells clutter from somebody who stands and sways.
+const ZERO: f32 = 0.005;
 /// Metres. A radar is sure of a return's distance, but far less of its direction.
 const WANDER: f32 = 0.15;
 
@@ -17,10 +19,15 @@ const WANDER: f32 = 0.15;
 /// it. With no velocity, half must, and nearer than its neighbours in its own frame are: points
 /// that are scattered over a body seldom manage that.
 pub fn moving(frames: &[Cloud], velocity: Option<usize>) -> Result<Vec<Vec<bool>>> {
+    let velocity_of = |frame: &Cloud, at: usize| {
+        Some(frame.values[at * (frame.values.len() / frame.points.len()) + velocity?])
+    };
+    let has_zero =
+        |frame: &Cloud| (0..frame.points.len()).any(|at| velocity_of(frame, at) == Some(0.0));
+    let slowest = if frames.iter().any(has_zero) { ZERO } else { STILL };
     let still = |frame: &Cloud| -> Vec<usize> {
-        let each = frame.values.len() / frame.points.len().max(1);
         let is_still =
-            |at: &usize| velocity.is_none_or(|v| frame.values[at * each + v].abs() < STILL);
+            |at: &usize| velocity_of(frame, *at).is_none_or(|velocity| velocity.abs() < slowest);
         (0..frame.points.len()).filter(is_still).collect()
     };
     let still: Vec<_> = frames.iter().map(still).collect();

@@ -1,8 +1,8 @@
 use crate::error::check_setting;
 use crate::take::Take;
 use crate::{
-    Augmentation, Centre, Clip, Error, Form, FrameForm, PreparedClip, Result, Scale, Sensing,
-    Storage, Thinning, USUAL_HEIGHT,
+    Augmentation, Centre, Clip, Error, Form, FrameForm, Point, PreparedClip, Result, Scale,
+    Sensing, Storage, Thinning, USUAL_HEIGHT,
 };
 use ndarray::Array3;
 use rand::SeedableRng;
@@ -97,6 +97,18 @@ impl Recipe {
     /// draw it shows each segment's middle frame; several spread evenly over the segment.
     pub fn input(&self, clip: &PreparedClip, draw: usize) -> Result<Array3<f32>> {
         self.form.input(&mut self.fixed_take(clip, draw)?)
+    }
+
+    /// For each cloud of input 0, all the stored points of its frame, placed as the input's are.
+    /// There are none unless its clouds are frames.
+    pub fn whole_frames(&self, clip: &PreparedClip) -> Result<Vec<Vec<Point>>> {
+        let mut take = self.fixed_take(clip, 0)?;
+        let frames =
+            if let Form::Frames(_) = self.form { take.frames(self.frames) } else { Vec::new() };
+        Ok(frames
+            .iter()
+            .map(|frame| frame.codes.iter().copied().map(take.placement(frame, false)).collect())
+            .collect())
     }
 
     /// All of its [`input`](Self::input)s.

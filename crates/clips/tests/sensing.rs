@@ -35,8 +35,8 @@ fn prepared(recipe: &Recipe, frames: &[Vec<(Point, f32)>], times: Option<&[f64]>
 fn a_value_stays_with_its_point_through_thinning_taming_and_augmentation() {
     let point = |at: usize| {
         (
-            [at as f32 / 1e3, if at % 2 == 0 { -0.5 } else { 0.5 }, 3.0],
-            if at % 2 == 0 { -2.0 } else { 2.0 },
+            [at as f32 / 1e3, if at.is_multiple_of(2) { -0.5 } else { 0.5 }, 3.0],
+            if at.is_multiple_of(2) { -2.0 } else { 2.0 },
         )
     };
     let mut frame: Vec<_> = (0..900).map(point).collect();
@@ -69,10 +69,14 @@ fn clutter_goes_with_or_without_velocity_and_a_still_body_stays() {
         room.iter().map(|&place| (around(place, 0.01), 0.0)).chain(body).collect()
     };
     let frames: Vec<_> = (0..20).map(&mut frame).collect();
-    for channels in [&["doppler"][..], &[]] {
+    let noisy =
+        |frame: &Vec<(Point, f32)>| frame.iter().map(|&(point, v)| (point, v + 0.02)).collect();
+    let noisy: Vec<_> = frames.iter().map(noisy).collect();
+    for (channels, frames) in [(&["doppler"][..], &frames), (&["doppler"], &noisy), (&[], &frames)]
+    {
         let mut recipe = recipe(channels, 4, 16);
         recipe.sensing.declutter = true;
-        let clip = prepared(&recipe, &frames, None);
+        let clip = prepared(&recipe, frames, None);
         assert!(
             clip.counts().all(|count| (16..=26).contains(&count)),
             "{:?}",

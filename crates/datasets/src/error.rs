@@ -19,6 +19,10 @@ pub enum Error {
     Fold { number: usize, folds: usize, most: usize, held_out: bool },
     #[error("synthetic data needs 2 to 1000 subjects and 1 to 1000 takes")]
     SyntheticSize,
+    #[error(
+        "the motion {0:?} has no name of its own\n  help: rename it, with letters or digits that no other has"
+    )]
+    MotionName(String),
     #[error(transparent)]
     Camera(#[from] depth2cloud::Error),
     #[error(transparent)]

@@ -16,6 +16,7 @@
 
 mod benchmark;
 mod cache;
+mod captures;
 mod dataset;
 mod entry;
 mod error;
@@ -25,7 +26,9 @@ mod reading;
 mod split;
 mod synthetic;
 
+pub use bodies::Motion;
 pub use cache::{Cache, Stored};
+pub use captures::read_captures;
 pub use dataset::Dataset;
 pub use entry::{Entry, Part};
 pub use error::{Error, Result};

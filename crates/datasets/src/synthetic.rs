@@ -1,13 +1,14 @@
 //! A data set of synthetic bodies.
 
 use crate::{Dataset, Entry, Error, Part, Result};
-use bodies::{ACTIONS, Performance, Subject, UNIT};
+use bodies::{Motion, Performance, Subject, UNIT};
 use depth2cloud::{Calibration, Camera};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use recordings::layout::{CAMERA, DESCRIPTION, TABLE};
 use recordings::{At, Frame, MadeFrames, Problem, Scene, Source, Visit, write_png};
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
@@ -34,13 +35,18 @@ impl Default for Synthetic {
 impl Synthetic {
     /// The data set in memory. Clips are rendered when they are read.
     pub fn dataset(&self) -> Result<Dataset> {
-        let entries = self.clips()?.into_iter().map(|(entry, _)| entry).collect();
+        let entries = self.clips(&Motion::actions())?.into_iter().map(|(entry, _)| entry).collect();
         Ok(Dataset::new(NAME, entries))
     }
 
     /// Writes the same data set as PNG frames with its table and scene, into a new or empty folder.
     pub fn write(&self, folder: &Path) -> Result<()> {
-        let (clips, camera) = (self.clips()?, camera()?);
+        self.write_of(&Motion::actions(), folder).map(drop)
+    }
+
+    /// The same with other motions, each after its label. It returns how many clips it wrote.
+    pub fn write_of(&self, motions: &[(&str, Motion)], folder: &Path) -> Result<usize> {
+        let (clips, camera) = (self.clips(motions)?, camera()?);
         fs::create_dir_all(folder).at(folder)?;
         if fs::read_dir(folder).at(folder)?.next().is_some() {
             return Err(Problem::fixable("the folder is not empty", "name a new one")
@@ -55,25 +61,34 @@ impl Synthetic {
             })
         })?;
 
-        let mut table = String::from("path,label,subject,split\n");
+        let mut table = csv::Writer::from_writer(Vec::new());
+        let mut add = |row: [&str; 4]| table.write_record(row).map_err(Problem::invalid).at(folder);
+        add(["path", "label", "subject", "split"])?;
         for (Entry { source, label, subject, part }, _) in &clips {
-            let (path, subject) = (source.path().display(), subject.as_deref().unwrap_or_default());
+            let (path, subject) =
+                (source.path().to_string_lossy(), subject.as_deref().unwrap_or_default());
             let part = if *part == Some(Part::Test) { "test" } else { "train" };
-            table += &format!("{path},{label},{subject},{part}\n");
+            add([&path, label, subject, part])?;
         }
         let files = [
-            (CAMERA, Calibration { camera, unit: None, fps: None }.to_open3d_json()?),
-            (DESCRIPTION, format!("name = \"{NAME}\"\ndepth_unit = {UNIT}\n")),
-            (TABLE, table),
+            (CAMERA, Calibration { camera, unit: None, fps: None }.to_open3d_json()?.into_bytes()),
+            (DESCRIPTION, format!("name = \"{NAME}\"\ndepth_unit = {UNIT}\n").into_bytes()),
+            (TABLE, table.into_inner().map_err(Problem::invalid).at(folder)?),
         ];
-        Ok(files
+        files
             .into_iter()
-            .try_for_each(|(name, text)| fs::write(folder.join(name), text).at(folder))?)
+            .try_for_each(|(name, text)| fs::write(folder.join(name), text).at(folder))?;
+        Ok(clips.len())
     }
 
-    fn clips(&self) -> Result<Vec<(Entry, Performance)>> {
+    fn clips(&self, motions: &[(&str, Motion)]) -> Result<Vec<(Entry, Performance)>> {
         if !(2..=1000).contains(&self.subjects) || !(1..=1000).contains(&self.takes) {
             return Err(Error::SyntheticSize);
+        }
+        let mut folders = HashSet::new();
+        let is_unfit = |name: String| name.is_empty() || !folders.insert(name.to_lowercase());
+        if let Some(at) = motions.iter().map(|motion| folder_name(motion.0)).position(is_unfit) {
+            return Err(Error::MotionName(motions[at].0.into()));
         }
         let camera = camera()?;
         let scene = &Arc::new(Scene::of_camera(camera, UNIT));
@@ -86,17 +101,33 @@ impl Synthetic {
             let name = format!("{NAME}-{}-s{number:02}", self.seed);
             let part = Some(if number <= training_subjects { Part::Train } else { Part::Test });
             for take in 1..=self.takes {
-                for (label, motion) in ACTIONS {
+                for (label, motion) in motions {
                     let performance = Performance::random(subject, motion, rng);
-                    let path = format!("{}/{name}-t{take}", label.replace(' ', "-"));
+                    let path = format!("{}/{name}-t{take}", folder_name(label));
                     let source = Source::made(path, Filmed(performance.clone(), camera), scene);
                     let subject = Some(name.clone());
-                    clips.push((Entry { source, label: label.into(), subject, part }, performance));
+                    clips.push((
+                        Entry {
+                            source,
+                            label: label.trim_start_matches(['=', '+', '-', '@']).into(),
+                            subject,
+                            part,
+                        },
+                        performance,
+                    ));
                 }
             }
         }
         Ok(clips)
     }
+}
+
+/// Nothing in it can steer a path, or start a formula in a spreadsheet.
+fn folder_name(label: &str) -> String {
+    label
+        .replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-")
+        .trim_start_matches('-')
+        .into()
 }
 
 fn camera() -> Result<Camera> {

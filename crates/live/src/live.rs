@@ -9,8 +9,9 @@ use std::collections::VecDeque;
 pub const BACKGROUND_CLASS: &str = "background";
 /// Seconds with nobody in view before that is reported.
 const ABSENCE: f64 = 0.5;
-/// Seconds of stillness that are shown around a movement, as in a recorded clip.
-const MARGIN: f64 = 0.25;
+/// Seconds that are shown around a movement. Recorded clips have little stillness, and each frame
+/// more of it lowers the scores.
+const MARGIN: f64 = 0.05;
 /// Seconds between looks at a movement that goes on and on.
 const STEP: f64 = 0.25;
 /// The weight of each such look against those before.

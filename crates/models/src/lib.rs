@@ -14,6 +14,7 @@
 //! ```
 
 pub mod archive;
+pub mod body;
 mod config;
 mod error;
 pub mod export;

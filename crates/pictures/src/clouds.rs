@@ -27,6 +27,8 @@ pub struct Legend<'a> {
     pub name: &'a str,
     /// The metres that a unit of the clouds stands for.
     pub unit: f32,
+    /// For each cloud, the ends of any lines to draw over it, such as a skeleton's bones.
+    pub lines: &'a [Vec<[[f32; 3]; 2]>],
 }
 
 /// A looping GIF of `[clouds, points, channels]`, which shows each cloud for `seconds`.
@@ -71,10 +73,16 @@ fn pictures(clouds: ArrayView3<f32>, legend: Legend) -> Result<impl Iterator<Ite
     // A path's end tells it from its neighbours.
     let too_many = (legend.name.chars().count() + 14).saturating_sub(SIZE.1 / LETTER);
     let name: String = legend.name.chars().skip(too_many).collect();
-    Ok(clouds.into_outer_iter().zip(1..).map(move |(cloud, number)| {
+    Ok(clouds.into_outer_iter().zip(1usize..).map(move |(cloud, number)| {
         let mut pixels = axes.clone();
         write(&mut pixels, [4, 4], &format!("{name}  {number}/{count}"));
         draw(&mut pixels, cloud, reach);
+        legend
+            .lines
+            .get(number - 1)
+            .into_iter()
+            .flatten()
+            .for_each(|&ends| line(&mut pixels, ends, reach));
         pixels
     }))
 }
@@ -120,6 +128,20 @@ fn draw(pixels: &mut Array2<u8>, cloud: ArrayView2<f32>, reach: f32) {
             pixels
                 .slice_mut(s![TITLE + v..TITLE + v + dot, left + u..left + u + dot])
                 .mapv_inplace(|old| old.max(shade));
+        }
+    }
+}
+
+fn line(pixels: &mut Array2<u8>, ends: [[f32; 3]; 2], reach: f32) {
+    for (left, (_, _, place)) in (0..).step_by(SIDE).zip(VIEWS) {
+        let [from, to] = ends.map(place);
+        for share in (0..=SIDE).map(|step| step as f32 / SIDE as f32) {
+            let [u, v] = [0, 1].map(|axis| {
+                (0.5 + 0.5 * (from[axis] + share * (to[axis] - from[axis])) / reach) * SIDE as f32
+            });
+            if [u, v].iter().all(|at| (0.0..SIDE as f32).contains(at)) {
+                pixels[(TITLE + v as usize, left + u as usize)] = INK;
+            }
         }
     }
 }

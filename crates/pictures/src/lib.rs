@@ -2,7 +2,7 @@
 //!
 //! ```
 //! let clouds = ndarray::Array3::<f32>::zeros((24, 96, 3));
-//! let legend = pictures::Legend { name: "wave", unit: 1.7 };
+//! let legend = pictures::Legend { name: "wave", unit: 1.7, lines: &[] };
 //! assert!(pictures::animation(clouds.view(), 0.1, legend)?.starts_with(b"GIF89a"));
 //! assert!(pictures::heat_map(ndarray::array![[0.0, 1.5]].view())?.starts_with(b"\x89PNG"));
 //! # Ok::<(), pictures::Error>(())

@@ -16,7 +16,9 @@ pub use libtorch::{HandOver, Libtorch};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use commands::{Bench, Eval, Export, Inspect, Predict, Prepare, Synth, Train, Watch};
+use commands::{
+    Bench, Eval, Export, Inspect, Pose, Predict, Prepare, Pretrain, Synth, Train, Watch,
+};
 use output::Output;
 
 /// Recognise human actions in depth video.
@@ -45,10 +47,14 @@ enum Command {
     Inspect(Inspect),
     /// Print the actions in a recording or a live stream as timed events
     Watch(Watch),
+    /// Print a person's joints in each frame of a clip, in metres
+    Pose(Pose),
     /// Write a model as ONNX, for other runtimes
     Export(Export),
     /// Prepare a data set for a model ahead of training
     Prepare(Prepare),
+    /// Teach a body encoder from motion capture
+    Pretrain(Pretrain),
     /// Write a synthetic data set
     Synth(Synth),
     /// Time a model's inference and training on synthetic input
@@ -80,6 +86,8 @@ fn run(arguments: Arguments, torch: &dyn Libtorch) -> Result<()> {
         Command::Predict(command) => command.run(output, torch),
         Command::Inspect(command) => command.run(output),
         Command::Watch(command) => command.run(output, torch),
+        Command::Pose(command) => command.run(output),
+        Command::Pretrain(command) => torch.pretrain(command, output),
         Command::Export(command) => command.run(output),
         Command::Prepare(command) => command.run(output),
         Command::Synth(command) => command.run(output),

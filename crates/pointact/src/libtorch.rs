@@ -1,6 +1,6 @@
 //! The work that needs libtorch. `pointact` hands it to `pointact-torch`, with the same arguments.
 
-use crate::commands::{Bench, Train};
+use crate::commands::{Bench, Pretrain, Train};
 use crate::output::Output;
 use anyhow::{Error, Result, anyhow};
 use models::Backend;
@@ -12,6 +12,7 @@ pub trait Libtorch {
     fn set_threads(&self, threads: u16);
     fn gpu(&self, name: &str) -> Result<Arc<dyn Backend>>;
     fn train(&self, command: Train, output: Output) -> Result<()>;
+    fn pretrain(&self, command: Pretrain, output: Output) -> Result<()>;
     fn bench(&self, command: Bench, output: Output) -> Result<()>;
 }
 
@@ -26,6 +27,10 @@ impl Libtorch for HandOver {
     }
 
     fn train(&self, _: Train, _: Output) -> Result<()> {
+        Err(hand_over("training"))
+    }
+
+    fn pretrain(&self, _: Pretrain, _: Output) -> Result<()> {
         Err(hand_over("training"))
     }
 

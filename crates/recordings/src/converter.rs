@@ -3,6 +3,9 @@ use crate::{Capture, Frame, Problem};
 use clips::{Cloud, Origin, OwnedCloud, Recorded};
 use depth2cloud::{Foreground, Point, Up};
 
+/// An array that is no wider is more likely a radar's table than a picture.
+const FEW_COLUMNS: usize = 64;
+
 /// Turns frames as they are stored into the upright points of the people in them, in metres.
 #[derive(Clone)]
 pub struct Converter {
@@ -26,6 +29,15 @@ impl Converter {
             return Ok(self.cloud());
         }
         let Self { scene, foreground, cloud, .. } = self;
+        if let (None, Frame::F32(rows)) = (scene.camera.or(capture.camera), capture.frame)
+            && rows.ncols() <= FEW_COLUMNS
+        {
+            let what = format!("its rows of {} values are not known to be points", rows.ncols());
+            return Err(Problem::fixable(
+                what,
+                "choose x, y and z with `columns`; only depth images need `camera`",
+            ));
+        }
         let foreground = match foreground {
             Some(foreground) => foreground,
             none => {

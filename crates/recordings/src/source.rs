@@ -1,11 +1,11 @@
 use crate::error::At;
 use crate::formats::limits::read_whole_file;
-use crate::formats::{Frames, Video, Visit, ZippedFrames, kinds};
+use crate::formats::{FrameFiles, Frames, Video, Visit, ZippedFrames, kinds};
 use crate::layout::is_table;
 use crate::recording::{Recording, hash_files};
 use crate::scene::{Scene, data_folder_around};
 use crate::time::names;
-use crate::{Capture, Frame, MadeFrames, Problem, Result, Row, SceneOptions, Step};
+use crate::{Capture, Frame, MadeFrames, Problem, Result, Row, SceneOptions};
 use clips::{Clip, PreparedClip};
 use depth2cloud::Unprojector;
 use std::collections::HashMap;
@@ -228,7 +228,7 @@ impl Opened<'_> {
     }
 
     /// Its files and their steps, if it has one for each frame.
-    pub fn frame_files(&self) -> Result<Option<(&[PathBuf], &[Step])>> {
+    pub fn frame_files(&self) -> Result<Option<FrameFiles<'_>>> {
         self.video()
             .map_or(Ok(None), |(video, frames)| video.frame_files(&frames))
             .at(&self.source.path)

@@ -103,6 +103,8 @@ fn columns_are_chosen_in_any_table_or_array() {
         let sensor = Sensor::of(&[&source]).unwrap().unwrap();
         assert!(sensor.is_sparse() && sensor.sensing.channels.velocity() == Some(0));
     }
+    let wide = write(folder.path().join("wide.npy"), npy("(2, 3, 20)", &[0.5; 120]));
+    assert!(refusal(&wide, "").contains("choose x, y and z with `columns`"));
     let frames = write(
         folder.path().join("frames.npy"),
         npy("(2, 1, 6)", &[1., 2., 3., 4., 5., 6., 1., 2., 3., 7., 8., 9.]),

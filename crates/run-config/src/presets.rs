@@ -115,6 +115,7 @@ const AUGMENTATION: Augmentation = Augmentation {
     strays: 0.0,
     dropout: 0.0,
     gain: 0.0,
+    mute: 0.0,
 };
 
 /// With the SFCNet paper's jitter and dropout.

@@ -23,7 +23,13 @@ pub const OF_RADAR: Augmentation = Augmentation {
     strays: 0.001,
     dropout: 0.6,
     gain: 1.0,
+    mute: 0.0,
 };
+
+/// A few clips show only one room and one setting of the radar, which the model would learn instead.
+const OF_FEW_CLIPS: Augmentation =
+    Augmentation { strays: 0.1, dropout: 0.85, gain: 0.3, mute: 0.75, ..OF_RADAR };
+const FEW_CLIPS: usize = 300;
 
 impl RunConfig {
     pub(crate) fn suit_to_radar(&mut self, sensor: &Sensor, clips: usize) {
@@ -39,6 +45,6 @@ impl RunConfig {
         }
         training.epochs = (DRAWS / clips.max(1)).clamp(30, 200);
         training.batch = if clips < 1000 { 16 } else { 32 };
-        *augmentation = OF_RADAR;
+        *augmentation = if clips < FEW_CLIPS { OF_FEW_CLIPS } else { OF_RADAR };
     }
 }

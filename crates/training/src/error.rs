@@ -30,6 +30,8 @@ pub enum Error {
     Disagrees { found: f64, trained: f64 },
     #[error("stopped, with a checkpoint in {}\n  help: add `resume` to go on", printable::name(.0))]
     Stopped(PathBuf),
+    #[error("there is no motion to learn from")]
+    NoMotion,
     #[error(transparent)]
     Clip(#[from] clips::Error),
     #[error(transparent)]

@@ -4,6 +4,8 @@
 
 use clips::{Form, PreparedClip, Recipe, Voxels};
 use datasets::{Dataset, SceneOptions, Source};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::SeedableRng;
 use std::error::Error;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -30,6 +32,13 @@ fn read(bytes: &[u8], folder: &Path) -> Result<(), Box<dyn Error>> {
         "prepared" => {
             let checksum = xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes();
             return draw(&PreparedClip::from_bytes(&[bytes, &checksum].concat())?);
+        }
+        "bvh" => {
+            let motion = bodies::Motion::from_bvh(str::from_utf8(bytes)?)?;
+            let rng = &mut ChaCha8Rng::from_seed([0; 32]);
+            let poses = bodies::Repertoire::of([&motion]).ok_or("no poses")?;
+            bodies::Snapshot::random(&poses, rng);
+            return Ok(());
         }
         "csv" => "clips.csv",
         "toml" => "dataset.toml",

@@ -3,9 +3,10 @@ use crate::display::{Display, describe};
 use crate::output::Output;
 use crate::scene::SceneArguments;
 use anyhow::{Context, Result, bail};
-use clips::{Form, Recipe};
+use clips::{Form, Point, PreparedClip, Recipe};
 use datasets::{Dataset, Entry, read_each};
 use evaluation::{MixedUnits, Note, Progress};
+use models::body::{BodyEncoder, is_body_sized, skeleton};
 use models::{Device, Model};
 use pictures::Legend;
 use recordings::files::check_replaceable;
@@ -150,7 +151,11 @@ impl Inspect {
                 Form::Frames(_) => clip.measures().seconds / recipe.frames as f32,
                 _ => 1.0,
             };
-            let legend = Legend { name: &source.name(), unit: recipe.unit(&clip) };
+            let legend = Legend {
+                name: &source.name(),
+                unit: recipe.unit(&clip),
+                lines: &bones(&recipe, &clip)?,
+            };
             match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
                 Some("gif") => write(path, pictures::animation(input.view(), seconds, legend)?)?,
                 Some("png") => write(path, pictures::contact_sheet(input.view(), legend)?)?,
@@ -179,6 +184,27 @@ impl Inspect {
         config.input.validate()?;
         Ok(config.input)
     }
+}
+
+/// The skeleton in each frame that a model sees, where that is a dense body.
+fn bones(recipe: &Recipe, clip: &PreparedClip) -> Result<Vec<Vec<[Point; 2]>>> {
+    if recipe.sensing.declutter || !is_body_sized(clip.measures().metres) {
+        return Ok(Vec::new());
+    }
+    let (encoder, unit) = (BodyEncoder::built_in(Device::Cpu)?, recipe.unit(clip));
+    let of_frame = |frame: Vec<Point>| {
+        let joints = encoder.joints(
+            &frame.iter().map(|point| point.map(|value| value * unit)).collect::<Vec<_>>(),
+        )?;
+        let joints = joints.map(|joints| joints.map(|joint| joint.map(|metres| metres / unit)));
+        Ok(joints
+            .iter()
+            .flat_map(|joints| {
+                joints.iter().zip(skeleton::PARENTS).map(|(&joint, parent)| [joint, joints[parent]])
+            })
+            .collect())
+    };
+    recipe.whole_frames(clip)?.into_iter().map(of_frame).collect()
 }
 
 /// The names of a data set's odd clips.

@@ -2,13 +2,14 @@
 
 mod bench;
 mod launch;
+mod pretrain;
 mod train;
 
 use anyhow::Result;
 use graph_torch::{Torch, select_device};
 use models::Backend;
 use pointact::Libtorch;
-use pointact::commands::{Bench, Train};
+use pointact::commands::{Bench, Pretrain, Train};
 use pointact::output::Output;
 use std::sync::Arc;
 
@@ -25,6 +26,10 @@ impl Libtorch for Linked {
 
     fn train(&self, command: Train, output: Output) -> Result<()> {
         train::run(command, output)
+    }
+
+    fn pretrain(&self, command: Pretrain, output: Output) -> Result<()> {
+        pretrain::run(command, output)
     }
 
     fn bench(&self, command: Bench, output: Output) -> Result<()> {

@@ -1,64 +1,24 @@
 //! The frames between a feed's reader and its caller.
 
 use super::pace::Pace;
-use crate::formats::Visit;
-use crate::{Capture, Frame, Problem, Result, Scene};
-use depth2cloud::{Camera, Point};
-use ndarray::Array2;
+use crate::formats::{OwnedCapture, Visit};
+use crate::{Problem, Result, Scene};
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// Frames that a replay is read ahead.
-const AHEAD: usize = 48;
+/// Frames that may wait: of a replay, and of a live source.
+const AHEAD: [usize; 2] = [12, 32];
 /// How long a live source's frames may wait.
 const LAG: Duration = Duration::from_millis(250);
 
 /// A frame that has been read.
 pub struct Waiting {
-    frame: OwnedFrame,
-    values: Vec<f32>,
-    camera: Option<Camera>,
-    unit: Option<f32>,
+    pub capture: OwnedCapture,
     came: Instant,
     pub time: f64,
     /// Frames that the source has lost so far.
     pub missing: u64,
-}
-
-impl Waiting {
-    pub fn capture(&self) -> Capture<'_> {
-        Capture {
-            values: &self.values,
-            camera: self.camera,
-            unit: self.unit,
-            ..self.frame.view().into()
-        }
-    }
-}
-
-enum OwnedFrame {
-    U16(Array2<u16>),
-    F32(Array2<f32>),
-    Points(Vec<Point>),
-}
-
-impl OwnedFrame {
-    fn of(frame: Frame) -> Self {
-        match frame {
-            Frame::U16(depth) => Self::U16(depth.to_owned()),
-            Frame::F32(depth) => Self::F32(depth.to_owned()),
-            Frame::Points(points) => Self::Points(points.into()),
-        }
-    }
-
-    fn view(&self) -> Frame<'_> {
-        match self {
-            Self::U16(depth) => Frame::U16(depth.view()),
-            Self::F32(depth) => Frame::F32(depth.view()),
-            Self::Points(points) => Frame::Points(points),
-        }
-    }
 }
 
 #[derive(Default)]
@@ -95,16 +55,16 @@ impl Backlog {
             let waited = if self.state().may_be_live { came - asked } else { Duration::ZERO };
             let paced = pace.time(came, waited, own - std::mem::replace(&mut last, own));
             let time = if scene.fps.is_none() && clock.only_counts() { paced } else { own };
-            let Capture { frame, values, camera, unit, .. } = capture;
-            let (frame, values, missing) = (OwnedFrame::of(frame), values.into(), clock.missing());
+            let (capture, missing) = (OwnedCapture::of(capture), clock.missing());
             let mut state = self.state();
             if pace.is_live() {
                 let late = state.frames.partition_point(|frame| came - frame.came > LAG);
                 state.frames.drain(..late);
                 state.dropped += late;
             }
-            state = self.wait_while(state, |state| state.frames.len() >= AHEAD && !state.closed);
-            state.frames.push_back(Waiting { frame, values, camera, unit, came, time, missing });
+            let most = AHEAD[usize::from(pace.is_live())];
+            state = self.wait_while(state, |state| state.frames.len() >= most && !state.closed);
+            state.frames.push_back(Waiting { capture, came, time, missing });
             self.changed.notify_all();
             asked = Instant::now();
             if state.closed { Err(Problem::invalid("nobody is listening")) } else { Ok(()) }
@@ -138,7 +98,7 @@ impl Backlog {
     fn wait_while<'a>(
         &self,
         state: MutexGuard<'a, State>,
-        waiting: fn(&mut State) -> bool,
+        waiting: impl FnMut(&mut State) -> bool,
     ) -> MutexGuard<'a, State> {
         self.changed.wait_while(state, waiting).unwrap_or_else(PoisonError::into_inner)
     }

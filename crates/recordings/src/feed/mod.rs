@@ -66,13 +66,29 @@ impl Feed {
         sensing: Sensing,
         patience: Duration,
     ) -> Result<Self> {
-        let source = Source::open(path, options)?;
+        Self::of(Source::open(path, options)?, sensing, Some(patience))
+    }
+
+    /// A clip as it is now. It is never taken for live, and an empty folder is refused.
+    pub fn replay(
+        path: impl AsRef<Path>,
+        options: &SceneOptions,
+        sensing: Sensing,
+    ) -> Result<Self> {
+        Self::of(Source::open(path, options)?, sensing, None)
+    }
+
+    fn of(source: Source, sensing: Sensing, patience: Option<Duration>) -> Result<Self> {
         let (name, scene) = (source.path().to_owned(), source.scene()?.sensed(sensing));
         if layout::is_dataset(&name) {
             return Err(Problem::fixable("it is a data set", "name one of its clips").at(&name));
         }
         Ok(Self::start(name, scene, move |backlog, scene, visit| match source.path() {
-            folder if folder.is_dir() && kinds::bag_files(folder)?.is_empty() => {
+            folder
+                if let Some(patience) = patience
+                    && folder.is_dir()
+                    && kinds::bag_files(folder)?.is_empty() =>
+            {
                 follow(folder, patience, backlog, &mut |frame, step| {
                     read_frame(frame, step, scene, visit)
                 })
@@ -129,7 +145,7 @@ impl Feed {
     /// Waits for the next frame. `None` is the end.
     pub fn next_frame(&mut self) -> Result<Option<Seen<'_>>> {
         let Some((dropped, frame)) = self.backlog.take()? else { return Ok(None) };
-        self.converter.convert(&frame.capture()).at(&self.name)?;
+        self.converter.convert(&frame.capture.view()).at(&self.name)?;
         let (cloud, origin, stale) =
             (self.converter.cloud(), self.converter.origin(), self.converter.is_stale());
         Ok(Some(Seen { time: frame.time, cloud, origin, missing: frame.missing, dropped, stale }))

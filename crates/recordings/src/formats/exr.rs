@@ -32,7 +32,7 @@ pub fn read(bytes: &[u8], visit: Visit) -> Result<(), Problem> {
     let only = channels.first().filter(|_| channels.len() == 1).map(|only| &only.sample_data);
     let depth = only.or_else(|| NAMES.into_iter().find_map(named));
     let depth = depth.ok_or_else(|| Problem::invalid("it has no channel Z, depth, Y, V or R"))?;
-    let mut pixels = floats(depth);
+    let pixels = floats(depth);
     // Depth that is kept as a picture has the same in each colour, or nothing in the others.
     if let (Some(red), Some(green)) = (named("r"), named("g").map(floats))
         && std::ptr::eq(red, depth)
@@ -41,13 +41,12 @@ pub fn read(bytes: &[u8], visit: Visit) -> Result<(), Problem> {
     {
         return Err(not_depth(32, "colour"));
     }
-    pixels.iter_mut().filter(|z| **z >= SKY).for_each(|z| *z = 0.0);
     let frame = ArrayView2::from_shape((layer.size.height(), layer.size.width()), &pixels);
     visit(Capture { unit: Some(1.0), ..Frame::F32(frame.map_err(Problem::invalid)?).into() })
 }
 
 fn floats(samples: &FlatSamples) -> Vec<f32> {
-    let reading = |value: f32| if value.is_nan() { 0.0 } else { value };
+    let reading = |value: f32| if value < SKY { value } else { 0.0 };
     match samples {
         FlatSamples::F32(values) => values.iter().copied().map(reading).collect(),
         other => other.values_as_f32().map(reading).collect(),

@@ -13,6 +13,7 @@ pub mod limits;
 mod mat;
 mod mkv;
 mod npy;
+mod owned;
 mod pcd;
 mod pickle;
 mod pixels;
@@ -31,6 +32,7 @@ mod video;
 mod zip;
 
 pub use frame::{Capture, Frame, Visit};
+pub use owned::OwnedCapture;
 pub use request::{Frames, Request};
-pub use video::{Video, read_frame};
+pub use video::{FrameFiles, Video, read_frame};
 pub use zip::{Member, Zip, ZippedFrames};

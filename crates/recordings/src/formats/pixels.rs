@@ -15,13 +15,13 @@ pub struct Pixels {
 
 impl Pixels {
     /// Of 16-bit or float pixels, whose rows are `stride` bytes apart.
-    pub fn frame(
-        &mut self,
-        bytes: &[u8],
+    pub fn frame<'a>(
+        &'a mut self,
+        bytes: &'a [u8],
         size: [usize; 2],
         stride: usize,
         element: Element,
-    ) -> Result<Frame<'_>, Problem> {
+    ) -> Result<Frame<'a>, Problem> {
         let ([width, height], count) = (size, checked_count(size)?);
         let row = width * element.bytes;
         if count == 0
@@ -35,14 +35,21 @@ impl Pixels {
         let rows = bytes.chunks(stride).take(height).map(|bytes| &bytes[..row]);
         macro_rules! decode {
             ($type:ty, $pixels:expr) => {{
+                let in_place = bytemuck::try_cast_slice(&bytes[..row * height]).ok();
+                let in_place = in_place.filter(|_| {
+                    stride == row && element == Element::native(element.kind, element.bytes)
+                });
                 $pixels.clear();
-                for row in rows.map(|row| row.as_chunks().0.iter().copied()) {
+                for row in
+                    rows.filter(|_| in_place.is_none()).map(|row| row.as_chunks().0.iter().copied())
+                {
                     match element.big_endian {
                         true => $pixels.extend(row.map(<$type>::from_be_bytes)),
                         false => $pixels.extend(row.map(<$type>::from_le_bytes)),
                     }
                 }
-                ArrayView2::from_shape((height, width), &$pixels).map_err(Problem::invalid)?
+                ArrayView2::from_shape((height, width), in_place.unwrap_or(&$pixels[..]))
+                    .map_err(Problem::invalid)?
             }};
         }
         Ok(match element.bytes {

@@ -47,6 +47,7 @@ impl Rows {
     }
 
     /// Takes a point's x, y, z and channels, and tells whether it begins a frame.
+    #[inline]
     pub fn push(&mut self, marks: Marks, values: &[f32], visit: Visit) -> Result<bool, Problem> {
         let begins = match (self.marks.map(|marks| marks[1]), marks) {
             (None, _) => true,

@@ -1,14 +1,22 @@
 use super::limits::read_whole_file;
 use super::mkv::Mkv;
 use super::{
-    Capture, Frames, Request, Visit, bin, kinds, mat, npy, pcd, ply, png, raw, table, tiff,
+    Capture, Frames, OwnedCapture, Request, Visit, bin, kinds, mat, npy, pcd, ply, png, raw, table,
+    tiff,
 };
 use crate::error::At;
 use crate::files::extension;
 use crate::time::names;
 use crate::{Problem, Result, Scene, Step};
+use rayon::prelude::*;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+/// Frames of a folder that are held at once.
+const AT_ONCE: usize = 4;
+
+/// A file for each frame, and each one's step.
+pub type FrameFiles<'a> = (&'a [PathBuf], &'a [Step]);
 
 /// The files of one clip, and where its frames lie in them.
 #[derive(Debug)]
@@ -40,6 +48,11 @@ impl Video {
             if kinds::is_bag_folder(path) { Vec::new() } else { kinds::frames_in(path)? };
         if files.is_empty() {
             files = kinds::bag_files(path)?;
+            if files.len() > 1 && !kinds::is_bag_folder(path) {
+                let what =
+                    "it holds several bags, and no metadata.yaml that makes them one recording";
+                return Err(Problem::fixable(what, "name one of them").at(path));
+            }
         }
         let help = "frames are PNG, TIFF, EXR, PLY, PCD, .npy, .raw or numbered tables";
         let none = || Problem::fixable("the folder holds no frames", help).at(path);
@@ -81,7 +94,7 @@ impl Video {
     pub fn frame_files(
         &self,
         wanted: &Frames,
-    ) -> std::result::Result<Option<(&[PathBuf], &[Step])>, Problem> {
+    ) -> std::result::Result<Option<FrameFiles<'_>>, Problem> {
         let Index::Folder(steps) = &self.index else { return Ok(None) };
         let range = wanted.of(steps.len())?;
         Ok(Some((&self.files[range.clone()], &steps[range])))
@@ -90,10 +103,7 @@ impl Video {
     /// `path` names the whole clip in errors.
     pub fn read(&self, path: &Path, wanted: &Frames, scene: &Scene, visit: Visit) -> Result<()> {
         if let Some((files, steps)) = self.frame_files(wanted).at(path)? {
-            return files
-                .iter()
-                .zip(steps)
-                .try_for_each(|(file, &step)| read_frame(file, step, scene, visit));
+            return read_frames(files, steps, scene, visit);
         }
         let request = Request { wanted: Some(*wanted), scene };
         match &self.index {
@@ -106,6 +116,25 @@ impl Video {
         }
         .at(path)
     }
+}
+
+/// Decodes a few frames at a time on all threads, and hands them on in order.
+fn read_frames(files: &[PathBuf], steps: &[Step], scene: &Scene, visit: Visit) -> Result<()> {
+    let decode = |(file, &step): (&PathBuf, &Step)| {
+        let mut owned = None;
+        read_frame(file, step, scene, &mut |capture| {
+            owned = Some(OwnedCapture::of(capture));
+            Ok(())
+        })
+        .map(|()| owned)
+    };
+    for (files, steps) in files.chunks(AT_ONCE).zip(steps.chunks(AT_ONCE)) {
+        let frames: Vec<_> = files.par_iter().zip(steps).map(decode).collect();
+        for (file, frame) in files.iter().zip(frames) {
+            frame?.iter().try_for_each(|frame| visit(frame.view())).at(file)?;
+        }
+    }
+    Ok(())
 }
 
 /// Reads a file that is one frame of a folder.

@@ -54,17 +54,15 @@ impl Mcap {
         let Some(Record::Chunk { header, data }) = parse(opcode, &self.body)? else {
             return Err(damaged());
         };
-        let records = match &*header.compression {
-            "" => data.into(),
-            compression => unpack(compression, &data, header.uncompressed_size)?,
-        };
-        let mut checksum = flate2::Crc::new();
-        checksum.update(if header.uncompressed_crc == 0 { &[] } else { &records });
-        if checksum.sum() != header.uncompressed_crc {
-            return Err(Problem::invalid("a chunk is damaged: its checksum does not match"));
-        }
-        self.chunk = Chunk { start: Some(start), records };
-        Ok(())
+        self.chunk.fill(start, |records| {
+            unpack(&header.compression, &data, header.uncompressed_size, records)?;
+            let mut checksum = flate2::Crc::new();
+            checksum.update(if header.uncompressed_crc == 0 { &[] } else { records });
+            match checksum.sum() == header.uncompressed_crc {
+                true => Ok(()),
+                false => Err(Problem::invalid("a chunk is damaged: its checksum does not match")),
+            }
+        })
     }
 
     /// It gives `None` if the indexes and the summary, which are optional, leave anything out.
@@ -142,6 +140,12 @@ impl Store for Mcap {
             }
             other => other,
         })
+    }
+
+    fn unpack_ahead(&mut self, place: Place) {
+        if place.chunk != NO_CHUNK {
+            let _ = self.open_chunk(place.chunk);
+        }
     }
 
     fn message(&mut self, place: Place) -> Result<(&[u8], bool), Problem> {

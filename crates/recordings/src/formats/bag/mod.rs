@@ -16,9 +16,13 @@ use crate::{Problem, Result, Scene, Step};
 use depth2cloud::Camera;
 use messages::{Body, Header, Kind};
 use parts::{Part, Parts};
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use topics::{Topic, camera_of, frames_among};
+
+/// Chunks that are unpacked side by side.
+const AT_ONCE: usize = 4;
 
 /// Where the frames of a bag's chosen topic lie.
 #[derive(Debug)]
@@ -78,28 +82,42 @@ impl Bag {
     }
 
     pub fn read(&self, request: Request, visit: Visit) -> std::result::Result<(), Problem> {
-        let (mut parts, mut pixels) = (Parts::new(&self.parts), Pixels::default());
-        let mut before = [0; 2];
-        for &message in &self.topic.messages[request.frames(self.topic.messages.len())?] {
-            let mut wire = parts.message(message)?;
-            let now = [Header::read(&mut wire)?.stamp, message.0.time];
-            // The sensor's own stamp knows nothing of delays on the way, but not all drivers set it.
-            let clock = usize::from(before[0] == 0 || now[0] <= before[0]);
-            let step = Step::Seconds(now[clock].saturating_sub(before[clock]) as f64 * 1e-9);
-            before = now;
-            Body::read(self.topic.kind, wire)?.visit(
-                &mut pixels,
-                request.scene,
-                &mut |capture| {
-                    let unit = if let Frame::U16(_) = capture.frame {
-                        self.unit.unwrap_or(0.001)
-                    } else {
-                        1.0
-                    };
-                    visit(Capture { step, camera: self.camera, unit: Some(unit), ..capture })
-                },
-            )?;
+        let messages = &self.topic.messages[request.frames(self.topic.messages.len())?];
+        let chunks: Vec<_> =
+            messages.chunk_by(|a, b| (a.0.chunk, a.1) == (b.0.chunk, b.1)).collect();
+        let mut readers: Vec<_> = (0..rayon::current_num_threads().min(AT_ONCE))
+            .map(|_| Parts::new(&self.parts))
+            .collect();
+        let (mut pixels, mut before) = (Pixels::default(), [0; 2]);
+        for chunks in chunks.chunks(readers.len()) {
+            readers
+                .par_iter_mut()
+                .zip(chunks)
+                .for_each(|(reader, chunk)| reader.unpack_ahead(chunk[0]));
+            for (reader, chunk) in readers.iter_mut().zip(chunks) {
+                for &message in *chunk {
+                    let mut wire = reader.message(message)?;
+                    let now = [Header::read(&mut wire)?.stamp, message.0.time];
+                    let step = step(std::mem::replace(&mut before, now), now);
+                    let body = Body::read(self.topic.kind, wire)?;
+                    body.visit(&mut pixels, request.scene, &mut |capture| {
+                        visit(self.described(capture, step))
+                    })?;
+                }
+            }
         }
         Ok(())
     }
+
+    fn described<'a>(&self, capture: Capture<'a>, step: Step) -> Capture<'a> {
+        let unit = if let Frame::U16(_) = capture.frame { self.unit.unwrap_or(0.001) } else { 1.0 };
+        Capture { step, camera: self.camera, unit: Some(unit), ..capture }
+    }
+}
+
+/// Between two messages' stamps and times of recording. The sensor's own stamp knows nothing of
+/// delays on the way, but not all drivers set it.
+fn step(before: [u64; 2], now: [u64; 2]) -> Step {
+    let clock = usize::from(before[0] == 0 || now[0] <= before[0]);
+    Step::Seconds(now[clock].saturating_sub(before[clock]) as f64 * 1e-9)
 }

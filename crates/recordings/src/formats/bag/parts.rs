@@ -63,6 +63,10 @@ impl<'a> Parts<'a> {
         store(self.parts, &mut self.open, number)
     }
 
+    pub fn unpack_ahead(&mut self, (place, part): (Place, usize)) {
+        let _ = self.store(part).map(|store| store.unpack_ahead(place));
+    }
+
     pub fn message(&mut self, (place, part): (Place, usize)) -> Result<Wire<'_>, Problem> {
         match store(self.parts, &mut self.open, part)?.message(place)? {
             (bytes, true) => Ok(Wire::ros1(bytes)),

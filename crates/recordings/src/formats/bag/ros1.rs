@@ -33,6 +33,21 @@ impl Ros1 {
         Ok((header, data..self.file.end(data, length.into())?))
     }
 
+    /// Unpacks a chunk, or tells where its records start if it is not compressed.
+    fn open_chunk(&mut self, start: u64) -> Result<Option<u64>, Problem> {
+        if self.chunk.start != Some(start) {
+            let (header, span) = self.record(start)?;
+            let compression = text(&header, "compression")?;
+            if compression == "none" {
+                return Ok(Some(span.start));
+            }
+            self.file.read(span.start, span.end - span.start, &mut self.packed)?;
+            let length = field(&header, "size")?.whole()? as u64;
+            self.chunk.fill(start, |records| unpack(compression, &self.packed, length, records))?;
+        }
+        Ok(None)
+    }
+
     fn indexed(&mut self) -> Result<Listing, Problem> {
         let (mut listing, mut data) = (Listing::default(), Vec::new());
         let (mut next, mut chunk, mut connections) = (MAGIC.len() as u64, 0, 0);
@@ -77,21 +92,16 @@ impl Store for Ros1 {
         })
     }
 
+    fn unpack_ahead(&mut self, place: Place) {
+        let _ = self.open_chunk(place.chunk);
+    }
+
     fn message(&mut self, place: Place) -> Result<(&[u8], bool), Problem> {
-        if self.chunk.start != Some(place.chunk) {
-            self.chunk.start = None;
-            let (header, span) = self.record(place.chunk)?;
-            let compression = text(&header, "compression")?;
-            if compression == "none" {
-                // Only the message is read, and not the colour frames around it.
-                let (_, span) = self.record(span.start + place.offset)?;
-                self.file.read(span.start, span.end - span.start, &mut self.packed)?;
-                return Ok((&self.packed, true));
-            }
+        if let Some(records) = self.open_chunk(place.chunk)? {
+            // Only the message is read, and not the colour frames around it.
+            let (_, span) = self.record(records + place.offset)?;
             self.file.read(span.start, span.end - span.start, &mut self.packed)?;
-            let records =
-                unpack(compression, &self.packed, field(&header, "size")?.whole()? as u64)?;
-            self.chunk = Chunk { start: Some(place.chunk), records };
+            return Ok((&self.packed, true));
         }
         let mut record = Wire::ros1(&self.chunk.records);
         record.take(place.offset as usize)?;

@@ -56,8 +56,10 @@ impl Store for Sqlite {
 
     fn message(&mut self, place: Place) -> Result<(&[u8], bool), Problem> {
         let query = "SELECT data FROM messages WHERE rowid = ?";
-        self.message =
-            self.database.query_row(query, [place.offset.cast_signed()], |row| row.get(0))?;
+        self.database.query_row(query, [place.offset.cast_signed()], |row| {
+            row.get_ref(0)?.as_blob()?.clone_into(&mut self.message);
+            Ok(())
+        })?;
         Ok((&self.message, false))
     }
 }

@@ -2,13 +2,19 @@
 
 use super::messages::Kind;
 use crate::Problem;
-use crate::formats::limits::{MAX_LISTED, check_claim, read_whole};
+use crate::formats::limits::{MAX_LISTED, check_claim};
 use std::collections::HashMap;
 use std::io::Read;
 
-pub trait Store {
+/// Several are held at once. Recorders write chunks of a few megabytes.
+const MAX_CHUNK: u64 = 1 << 28;
+
+pub trait Store: Send {
     /// Finds its topics and their messages, and reads as few of those as it can.
     fn list(&mut self) -> Result<Listing, Problem>;
+
+    /// Does ahead of time the unpacking that a message would need. If that fails, so will reading it.
+    fn unpack_ahead(&mut self, _place: Place) {}
 
     /// A message's bytes, and whether they are ROS 1's.
     fn message(&mut self, place: Place) -> Result<(&[u8], bool), Problem>;
@@ -49,12 +55,35 @@ pub struct Chunk {
     pub records: Vec<u8>,
 }
 
+impl Chunk {
+    pub fn fill(
+        &mut self,
+        start: u64,
+        fill: impl FnOnce(&mut Vec<u8>) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        self.start = None;
+        fill(&mut self.records).map(|()| self.start = Some(start))
+    }
+}
+
 /// `length` is what the file says that they unpack to.
-pub fn unpack(compression: &str, packed: &[u8], length: u64) -> Result<Vec<u8>, Problem> {
-    let reader: Box<dyn Read> = match compression {
-        "lz4" => Box::new(lz4_flex::frame::FrameDecoder::new(packed)),
-        "bz2" => Box::new(bzip2::bufread::BzDecoder::new(packed)),
-        "zstd" => Box::new(zstd::Decoder::with_buffer(packed)?),
+pub fn unpack(
+    compression: &str,
+    packed: &[u8],
+    length: u64,
+    records: &mut Vec<u8>,
+) -> Result<(), Problem> {
+    // A frame of nothing but zeros shrinks further than the limit allows.
+    check_claim(length.saturating_sub(1 << 24), packed.len() as u64)?;
+    if length > MAX_CHUNK {
+        return Err(Problem::invalid(format!("a chunk is past the limit of {MAX_CHUNK} bytes")));
+    }
+    records.resize(length as usize, 0);
+    let unpacked = match compression {
+        "" => { packed }.read_exact(records),
+        "lz4" => lz4_flex::frame::FrameDecoder::new(packed).read_exact(records),
+        "bz2" => bzip2::bufread::BzDecoder::new(packed).read_exact(records),
+        "zstd" => zstd::Decoder::with_buffer(packed)?.read_exact(records),
         other => {
             return Err(Problem::invalid(format!(
                 "its compression `{}` is not known",
@@ -62,12 +91,5 @@ pub fn unpack(compression: &str, packed: &[u8], length: u64) -> Result<Vec<u8>, 
             )));
         }
     };
-    // A frame of nothing but zeros shrinks further than the limit allows.
-    check_claim(length.saturating_sub(1 << 24), packed.len() as u64)?;
-    let bytes = read_whole(reader.take(length), length)?;
-    if bytes.len() as u64 == length {
-        Ok(bytes)
-    } else {
-        Err(Problem::invalid("a chunk is damaged"))
-    }
+    unpacked.map_err(|_| Problem::invalid("a chunk is damaged"))
 }

@@ -1,6 +1,7 @@
 //! A text table's lines and cells.
 
 use crate::Problem;
+use fast_float2::FastFloat;
 use std::io::{BufRead, Read, Seek, SeekFrom};
 
 /// Bytes of a line.
@@ -71,6 +72,7 @@ impl<R: BufRead + Seek> Lines<R> {
 }
 
 /// Without their quotes and blanks.
+#[inline]
 pub fn cells(line: &[u8], delimiter: u8) -> impl Iterator<Item = &[u8]> {
     let mut quoted = false;
     let parts = move |&byte: &u8| {
@@ -86,7 +88,9 @@ pub fn cells(line: &[u8], delimiter: u8) -> impl Iterator<Item = &[u8]> {
 }
 
 /// A cell's number, with a decimal point or comma. An empty cell is NaN.
-pub fn number<T: std::str::FromStr>(cell: &[u8]) -> Option<T> {
-    let text = if cell.is_empty() { "NaN" } else { str::from_utf8(cell).ok()? };
-    text.parse().ok().or_else(|| text.replace(',', ".").parse().ok())
+#[inline]
+pub fn number<T: FastFloat>(cell: &[u8]) -> Option<T> {
+    let with_point =
+        || String::from_utf8_lossy(if cell.is_empty() { b"NaN" } else { cell }).replace(',', ".");
+    fast_float2::parse(cell).or_else(|_| fast_float2::parse(with_point())).ok()
 }

@@ -53,6 +53,14 @@ struct Table<R> {
     header: Vec<u8>,
     delimiter: u8,
     places: Places,
+    /// Each column that is read, in order, and which of a row's numbers it is.
+    wanted: Vec<(usize, Number)>,
+}
+
+#[derive(Clone, Copy)]
+enum Number {
+    Value(usize),
+    Mark(usize),
 }
 
 impl Table<BufReader<File>> {
@@ -88,7 +96,15 @@ impl<R: BufRead> Table<R> {
                         true => (header.into(), Places::by_name(&names, scene)?),
                         false => (Vec::new(), Places::by_number(count, scene)?),
                     };
-                    return Ok(Self { lines, is_on_row: is_row, header, delimiter, places });
+                    let wanted = wanted(&places);
+                    return Ok(Self {
+                        lines,
+                        is_on_row: is_row,
+                        header,
+                        delimiter,
+                        places,
+                        wanted,
+                    });
                 }
             }
             if !line.trim_ascii().is_empty() {
@@ -108,7 +124,7 @@ impl<R: BufRead> Table<R> {
         mut begun: impl FnMut(Start),
     ) -> Result<Rows, Problem> {
         let mut rows = Rows::new(self.places.clone(), wanted, first);
-        let mut values = Vec::new();
+        let mut values = vec![0.0; self.places.values.len()];
         while !rows.is_done() && (std::mem::take(&mut self.is_on_row) || self.lines.advance()?) {
             let line = self.lines.text();
             if line.iter().all(|byte| byte.is_ascii_whitespace() || *byte == self.delimiter) {
@@ -129,28 +145,40 @@ impl<R: BufRead> Table<R> {
         Ok(rows)
     }
 
-    fn row(&self, line: &[u8], values: &mut Vec<f32>) -> Result<Marks, String> {
-        let Places { values: places, marks: mark_places, .. } = &self.places;
-        let last = places.iter().chain(mark_places.iter().flatten()).max().map_or(0, |last| *last);
+    fn row(&self, line: &[u8], values: &mut [f32]) -> Result<Marks, String> {
         let (mut cells, mut marks) = (cells(line, self.delimiter), [None; 3]);
-        values.resize(places.len(), 0.0);
-        for column in 0..=last {
-            let cell = cells.next().ok_or_else(|| format!("it has only {column} cells"))?;
-            for (value, _) in values.iter_mut().zip(places).filter(|(_, place)| **place == column) {
-                let text =
-                    || printable::name(&*String::from_utf8_lossy(&cell[..cell.len().min(40)]));
-                *value = number(cell).ok_or_else(|| format!("`{}` is not a number", text()))?;
+        let (mut cell, mut passed): (&[u8], _) = (&[], 0);
+        for &(column, wanted) in &self.wanted {
+            while passed <= column {
+                cell = cells.next().ok_or_else(|| format!("it has only {passed} of its cells"))?;
+                passed += 1;
             }
-            for (mark, _) in
-                marks.iter_mut().zip(mark_places).filter(|(_, place)| **place == Some(column))
-            {
-                *mark = number(cell)
-                    .or_else(|| time_of_day(cell))
-                    .filter(|mark: &f64| mark.is_finite());
+            match wanted {
+                Number::Value(at) => values[at] = number(cell).ok_or_else(|| no_number(cell))?,
+                Number::Mark(at) => {
+                    marks[at] = number(cell)
+                        .or_else(|| time_of_day(cell))
+                        .filter(|mark: &f64| mark.is_finite())
+                }
             }
         }
         Ok(marks)
     }
+}
+
+fn wanted(places: &Places) -> Vec<(usize, Number)> {
+    let values = places.values.iter().zip(0..).map(|(&column, at)| (column, Number::Value(at)));
+    // A point's number tells nothing that its frame's does not.
+    let marks = places.marks.iter().zip(0..).take(if places.marks[0].is_some() { 2 } else { 3 });
+    let mut wanted: Vec<_> =
+        values.chain(marks.filter_map(|(&column, at)| Some((column?, Number::Mark(at))))).collect();
+    wanted.sort_by_key(|wanted| wanted.0);
+    wanted
+}
+
+fn no_number(cell: &[u8]) -> String {
+    let text: String = String::from_utf8_lossy(cell).chars().take(40).collect();
+    format!("`{}` is not a number", printable::name(text))
 }
 
 /// The seconds of `12:30:05.1`, perhaps after a date and before a time zone.

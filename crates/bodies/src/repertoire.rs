@@ -1,0 +1,88 @@
+//! The poses that a body encoder learns from.
+
+use crate::Motion;
+use crate::pose::Pose;
+use crate::skeleton::{HIPS, NECK, SHOULDERS};
+use nalgebra::{Rotation3, Vector3};
+use rand::{Rng, RngExt};
+use rand_distr::UnitSphere;
+use std::f32::consts::{FRAC_PI_2, PI};
+
+/// Poses that are taken from a second of motion.
+const RATE: f32 = 8.0;
+
+/// Poses to draw from. Most motion capture is standing and walking, so other poses count for more.
+#[derive(Clone, Debug)]
+pub struct Repertoire {
+    poses: Vec<Pose>,
+    /// The sum of the weights up to and including each.
+    sums: Vec<f64>,
+}
+
+impl Repertoire {
+    /// `None` if there is no motion.
+    pub fn of<'a>(motions: impl IntoIterator<Item = &'a Motion>) -> Option<Self> {
+        let mut poses = Vec::new();
+        for motion in motions {
+            let count = (RATE * motion.seconds()).ceil().min(1e5);
+            poses.extend((0..count as usize).map(|at| motion.pose((at as f32 + 0.5) / count, 1.0)));
+        }
+        let add = |sum: &mut f64, pose| {
+            *sum += f64::from(weight(pose));
+            Some(*sum)
+        };
+        let sums = poses.iter().scan(0.0, add).collect();
+        (!poses.is_empty()).then_some(Self { poses, sums })
+    }
+
+    /// One that faces along z, perhaps with other arms, or laid down.
+    pub(crate) fn varied(&self, rng: &mut impl Rng) -> Pose {
+        let mut pose = self.any(rng);
+        let both = self.any(rng);
+        let arms = rng.random::<f32>();
+        for side in 0..2 {
+            match if arms < 0.15 { 0.0 } else { rng.random::<f32>() + 0.1 } {
+                ..0.1 => pose.graft_arm(side, &both),
+                ..0.2 => pose.graft_arm(side, &self.any(rng)),
+                ..0.35 => gesture(&mut pose, side, rng),
+                _ => {}
+            }
+        }
+        // Hardly any take has somebody who falls, or lies on the floor.
+        if rng.random_bool(0.07) {
+            let tilt = if rng.random() { FRAC_PI_2 } else { rng.random_range(0.0..FRAC_PI_2) };
+            let about = Rotation3::from_axis_angle(&Vector3::y_axis(), rng.random_range(-PI..PI));
+            pose = pose.turned(Rotation3::new(tilt * (about * Vector3::x())));
+        }
+        pose
+    }
+
+    fn any(&self, rng: &mut impl Rng) -> Pose {
+        let share = rng.random::<f64>() * self.sums[self.sums.len() - 1];
+        let pose =
+            self.poses[self.sums.partition_point(|&sum| sum < share).min(self.poses.len() - 1)];
+        let pose = if rng.random() { pose.mirrored() } else { pose };
+        Pose { place: Vector3::zeros(), ..pose.turned(pose.facing_forward()) }
+    }
+}
+
+fn weight(pose: &Pose) -> f32 {
+    let raised = |limbs: [usize; 2]| {
+        limbs.map(|limb| 1.0 + pose.bones[limb + 1].y).into_iter().fold(0.0, f32::max)
+    };
+    1.0 + 2.0 * raised(SHOULDERS) + 2.0 * raised(HIPS) + 3.0 * (1.0 - pose.bones[NECK].y)
+}
+
+/// Anywhere that a hand can be before or beside the body.
+fn gesture(pose: &mut Pose, side: usize, rng: &mut impl Rng) {
+    let [x, y, z]: [f32; 3] = rng.sample(UnitSphere);
+    let target = Vector3::new(x + 0.1, y, z.abs() - 0.1) * rng.random_range(0.4..1.05);
+    let pole = Vector3::new(rng.random_range(0.0..1.0), -0.7, rng.random_range(-0.6..0.1));
+    pose.reach(
+        side,
+        Vector3::new(target.x, target.y, if target.x < 0.0 { target.z.max(0.3) } else { target.z }),
+        pole,
+    );
+    let hand = &mut pose.bones[SHOULDERS[side] + 3];
+    *hand = (*hand + 0.5 * Vector3::from(rng.sample::<[f32; 3], _>(UnitSphere))).normalize();
+}

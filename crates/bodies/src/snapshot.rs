@@ -1,0 +1,161 @@
+//! One frame of any body from any side, as a real sensor would give it.
+
+use crate::Repertoire;
+use crate::body::{Body, Capsule};
+use crate::render::{depths, looking_at};
+use crate::skeleton::{JOINTS, PELVIS};
+use depth2cloud::{Camera, Point};
+use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
+use rand::{Rng, RngExt};
+use rand_distr::{StandardNormal, UnitSphere};
+use std::f32::consts::{PI, TAU};
+
+/// Pixels a side of the picture, which spans a body's reach in every direction.
+const PIXELS: usize = 84;
+/// No cut leaves fewer points.
+const FEWEST: usize = 40;
+
+/// A cloud of one person, and their true joints. Both are level and in metres: x right, y down and
+/// z forward from the sensor.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    /// What the sensor saw.
+    pub points: Vec<Point>,
+    /// In the order of [`NAMES`](crate::skeleton::NAMES).
+    pub joints: [Point; JOINTS],
+}
+
+impl Snapshot {
+    /// A child or an adult in one of these poses, from any side and from knee height to overhead,
+    /// with noise, and perhaps partly hidden or on a seat.
+    pub fn random(poses: &Repertoire, rng: &mut impl Rng) -> Self {
+        let youth = if rng.random_bool(0.12) { rng.random() } else { 0.0 };
+        let (body, pose) = (Body::random(youth, rng), poses.varied(rng));
+        let (joints, mut capsules) = (body.joints(&pose), body.capsules(&pose));
+        let floor = joints.iter().fold(f32::MAX, |floor, joint| floor.min(joint.y)) - 0.03;
+        add_props(&mut capsules, &joints, floor, rng);
+
+        let bearing =
+            if rng.random_bool(0.35) { rng.random_range(-PI..PI) } else { 0.6 * normal(rng) };
+        let elevation: f32 = if rng.random_bool(0.25) {
+            rng.random_range(0.3..1.5)
+        } else {
+            rng.random_range(-0.2..0.4)
+        };
+        let distance = body.height * rng.random_range(1.25..2.8);
+        let (sin, cos) = elevation.sin_cos();
+        let eye =
+            joints[PELVIS] + distance * Vector3::new(cos * bearing.sin(), sin, cos * bearing.cos());
+        let from_world = looking_at(eye, joints[PELVIS]);
+        let focal = PIXELS as f32 * distance / (body.height * rng.random_range(1.75..2.1));
+        let camera = Camera::new([PIXELS; 2], [focal; 2], [0.5 * PIXELS as f32; 2])
+            .expect("its numbers are sound");
+
+        // The person is seldom in the middle of the picture, and no levelling or unit is exact.
+        let level = looking_at(eye, Point3::new(joints[PELVIS].x, eye.y, joints[PELVIS].z));
+        let askew =
+            Rotation3::from_euler_angles(0.07 * normal(rng), 0.2 * normal(rng), 0.03 * normal(rng));
+        let stretch = Matrix3::from_diagonal(&Vector3::new(1.0, 1.0, (0.08 * normal(rng)).exp()));
+        let to_scene =
+            stretch * askew * (level.rotation * from_world.rotation.inverse()).to_rotation_matrix();
+
+        let (noise, strays) = (rng.random_range(0.002..0.018), 0.012 * rng.random::<f32>().powi(2));
+        // A structured-light camera knows only so many depths.
+        let step = 0.001 + 0.04 * rng.random::<f32>().powi(2);
+        let mut points = Vec::new();
+        for (pixel, depth) in depths(camera, &from_world, &capsules)
+            .into_iter()
+            .enumerate()
+            .filter(|p| p.1.is_finite())
+        {
+            let error = if rng.random::<f32>() < strays { 0.25 } else { noise } * normal(rng);
+            let [u, v] =
+                [pixel % PIXELS, pixel / PIXELS].map(|at| at as f32 + rng.random_range(-0.3..0.3));
+            points.push(
+                (to_scene * camera.ray(u, v) * (((depth + error) / step).round() * step)).into(),
+            );
+        }
+        hide_parts(&mut points, rng);
+        Self { points, joints: joints.map(|joint| (to_scene * (from_world * joint).coords).into()) }
+    }
+}
+
+fn normal(rng: &mut impl Rng) -> f32 {
+    rng.sample(StandardNormal)
+}
+
+/// What a background leaves with a person: some floor, a seat, or something in a hand.
+fn add_props(
+    capsules: &mut Vec<Capsule>,
+    joints: &[Point3<f32>; JOINTS],
+    floor: f32,
+    rng: &mut impl Rng,
+) {
+    let mut add = |from: Point3<f32>, along: Vector3<f32>, radius| {
+        capsules.push(Capsule { ends: [from, from + along], radius })
+    };
+    let pelvis = joints[PELVIS];
+    if rng.random_bool(0.15) {
+        for _ in 0..6 {
+            let (sin, cos) = rng.random_range(0.0..TAU).sin_cos();
+            add(
+                Point3::new(pelvis.x, floor - 0.04, pelvis.z),
+                rng.random_range(0.1..0.45) * Vector3::new(sin, 0.0, cos),
+                0.06,
+            );
+        }
+    }
+    if pelvis.y - floor < 0.65 && rng.random_bool(0.25) {
+        for x in [-0.15, 0.15] {
+            add(
+                pelvis + Vector3::new(x, -0.15, -0.15),
+                rng.random_range(0.1..0.6f32) * Vector3::y(),
+                0.06,
+            );
+            add(
+                pelvis + Vector3::new(x, -0.15, 0.05),
+                (floor - pelvis.y + 0.15) * Vector3::y(),
+                0.04,
+            );
+        }
+    }
+    if rng.random_bool(0.05) {
+        let along =
+            Vector3::from(rng.sample::<[f32; 3], _>(UnitSphere)) * rng.random_range(0.0..0.3);
+        add(
+            joints[crate::skeleton::SHOULDERS[rng.random_range(..2usize)] + 3],
+            along,
+            rng.random_range(0.02..0.09),
+        );
+    }
+}
+
+/// A table or the picture's edge hides a side, and dark cloth or a shadow leaves a hole.
+fn hide_parts(points: &mut Vec<Point>, rng: &mut impl Rng) {
+    // The chance of each cut, its axis and side, and the most that it takes of the extent.
+    for (chance, axis, sign, most) in [
+        (0.4, 1, 1.0, 0.08),
+        (0.2, 1, 1.0, 0.6),
+        (0.04, 1, -1.0, 0.15),
+        (0.03, 0, 1.0, 0.3),
+        (0.03, 0, -1.0, 0.3),
+    ] {
+        if rng.random_bool(chance) {
+            let along = || points.iter().map(|point| sign * point[axis]);
+            let (low, high) = (along().fold(f32::MAX, f32::min), along().fold(f32::MIN, f32::max));
+            let edge = high - (high - low) * most * rng.random::<f32>();
+            keep(points, |point| sign * point[axis] < edge);
+        }
+    }
+    while !points.is_empty() && rng.random_bool(0.25) {
+        let (middle, radius) =
+            (points[rng.random_range(..points.len())], rng.random_range(0.03..0.14f32));
+        keep(points, |point| (point[0] - middle[0]).hypot(point[1] - middle[1]) > radius);
+    }
+}
+
+fn keep(points: &mut Vec<Point>, is_kept: impl Fn(&Point) -> bool) {
+    if points.iter().filter(|point| is_kept(point)).count() >= FEWEST {
+        points.retain(is_kept);
+    }
+}
