@@ -2,10 +2,10 @@
 
 use crate::Motion;
 use crate::pose::Pose;
-use crate::skeleton::{HIPS, NECK, SHOULDERS};
+use crate::skeleton::{CHEST, HEAD, HIPS, NECK, SHOULDERS};
 use nalgebra::{Rotation3, Vector3};
 use rand::{Rng, RngExt};
-use rand_distr::UnitSphere;
+use rand_distr::{StandardNormal, UnitSphere};
 use std::f32::consts::{FRAC_PI_2, PI};
 
 /// Poses that are taken from a second of motion.
@@ -48,6 +48,7 @@ impl Repertoire {
                 _ => {}
             }
         }
+        vary_posture(&mut pose, rng);
         // Hardly any take has somebody who falls, or lies on the floor.
         if rng.random_bool(0.07) {
             let tilt = if rng.random() { FRAC_PI_2 } else { rng.random_range(0.0..FRAC_PI_2) };
@@ -70,7 +71,25 @@ fn weight(pose: &Pose) -> f32 {
     let raised = |limbs: [usize; 2]| {
         limbs.map(|limb| 1.0 + pose.bones[limb + 1].y).into_iter().fold(0.0, f32::max)
     };
-    1.0 + 2.0 * raised(SHOULDERS) + 2.0 * raised(HIPS) + 3.0 * (1.0 - pose.bones[NECK].y)
+    2.0 + 2.0 * raised(SHOULDERS) + 2.0 * raised(HIPS) + 3.0 * (1.0 - pose.bones[NECK].y)
+}
+
+/// A capture's skeleton has a slouch of its own, which must not become the sign of a front or a back.
+fn vary_posture(pose: &mut Pose, rng: &mut impl Rng) {
+    let mut pitch = |deviation: f32| {
+        Rotation3::from_axis_angle(
+            &Vector3::x_axis(),
+            deviation * rng.sample::<f32, _>(StandardNormal),
+        )
+    };
+    for (joint, deviation) in [(CHEST, 0.1), (NECK, 0.12), (HEAD, 0.18)] {
+        pose.bones[joint] = pitch(deviation) * pose.bones[joint];
+    }
+    for (limbs, deviation) in [(SHOULDERS, 0.14), (HIPS, 0.07)] {
+        for (bone, turn) in (1..4).map(|bone| (bone, pitch(deviation))) {
+            limbs.iter().for_each(|limb| pose.bones[limb + bone] = turn * pose.bones[limb + bone]);
+        }
+    }
 }
 
 /// Anywhere that a hand can be before or beside the body.

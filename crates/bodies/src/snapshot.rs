@@ -84,7 +84,7 @@ fn normal(rng: &mut impl Rng) -> f32 {
     rng.sample(StandardNormal)
 }
 
-/// What a background leaves with a person: some floor, a seat, or something in a hand.
+/// What a background leaves with a person: some floor, a seat, a stray piece, or something in a hand.
 fn add_props(
     capsules: &mut Vec<Capsule>,
     joints: &[Point3<f32>; JOINTS],
@@ -118,6 +118,16 @@ fn add_props(
                 0.04,
             );
         }
+    }
+    if rng.random_bool(0.06) {
+        let [from, along] = [0.6, 0.4].map(|most| {
+            Vector3::from(rng.sample::<[f32; 3], _>(UnitSphere)) * rng.random_range(0.0..most)
+        });
+        add(
+            Point3::new(pelvis.x, floor + 0.4, pelvis.z) + from,
+            along,
+            rng.random_range(0.02..0.05),
+        );
     }
     if rng.random_bool(0.05) {
         let along =

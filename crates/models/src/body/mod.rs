@@ -5,20 +5,23 @@
 //!
 //! let encoder = BodyEncoder::built_in(models::Device::Cpu)?;
 //! let post: Vec<_> = (0..170).map(|cm| [0.1 * (cm as f32).sin(), cm as f32 / -100.0, 3.0]).collect();
-//! let joints = encoder.joints(&post)?.expect("there are enough points");
+//! let guess = encoder.guess(&post)?.expect("there are enough points");
+//! let joints = models::body::follow(&[guess])[0];
 //! assert!(skeleton::NAMES[3] == "head" && joints[3][1] < joints[0][1]);
 //! # Ok::<(), models::Error>(())
 //! ```
 
+mod guess;
 pub mod network;
 
 pub use bodies::skeleton;
+pub use guess::{Guess, follow};
 
 use crate::archive::{self, Archive, Header};
 use crate::{Error, Result};
 use clips::Point;
 use graph::{Backend, Engine, Graph, Weights};
-use network::{FOUND, POINTS};
+use network::{AWAY, FOUND, POINTS};
 use serde::{Deserialize, Serialize};
 use skeleton::JOINTS;
 use std::path::Path;
@@ -69,9 +72,15 @@ impl BodyEncoder {
         (archive, Description { graph }): (Archive, Description),
         device: impl Backend,
     ) -> Result<Self> {
-        let found =
-            graph.outputs().last().filter(|last| last.0 == FOUND).map(|last| graph.shape(last.1));
-        if graph.shape(graph.input()) != [POINTS, 3] || found != Some(&[JOINTS, 3]) {
+        let last = graph
+            .outputs()
+            .iter()
+            .rev()
+            .take(2)
+            .map(|(name, value)| (&**name, graph.shape(*value)));
+        if graph.shape(graph.input()) != [POINTS, 3]
+            || !last.eq([(FOUND, &[2, JOINTS, 3][..]), (AWAY, &[1])])
+        {
             return Err(archive::problem(path, "its network does not go from a cloud to joints"));
         }
         let weights = archive.tensors()?;
@@ -80,13 +89,17 @@ impl BodyEncoder {
         Ok(Self(device.load(&graph, &weights)?.into()))
     }
 
-    /// The joints of the one person in a level cloud, hidden ones too. It is `None` for a cloud of
-    /// fewer than 32 points.
-    pub fn joints(&self, cloud: &[Point]) -> Result<Option<Joints>> {
+    /// What it makes of the one person in a level cloud. It is `None` for fewer than 32 points.
+    pub fn guess(&self, cloud: &[Point]) -> Result<Option<Guess>> {
         let Some((middle, points)) = input(cloud)? else { return Ok(None) };
         let outputs = self.0.run(points.as_flattened())?;
-        let found: &Joints = outputs.as_chunks().0.last_chunk().ok_or(Error::NotFinite)?;
-        Ok(Some(found.map(|joint| std::array::from_fn(|axis| joint[axis] + middle[axis]))))
+        let Some((&[.., away], found)) = outputs.split_last_chunk::<{ 2 * JOINTS * 3 }>() else {
+            return Err(Error::NotFinite);
+        };
+        let joint = |at: usize| std::array::from_fn(|axis| found[3 * at + axis] + middle[axis]);
+        let skeletons =
+            [std::array::from_fn(joint), skeleton::TWINS.map(|twin| joint(JOINTS + twin))];
+        Ok(Some(Guess { skeletons, away }))
     }
 }
 

@@ -7,7 +7,10 @@ use graph::{Graph, Result};
 pub const POINTS: usize = 128;
 /// The output of the joints that lie in the cloud, before hidden ones are placed.
 pub const FIRST_GUESS: &str = "first_guess";
-/// The output of the joints, as `[joints, 3]`.
+/// The output of the log-odds that the person's left is on the picture's left, as it is from behind.
+pub const AWAY: &str = "away";
+/// The output of two skeletons, as `[2, joints, 3]`: one if the person faces the camera, and one,
+/// with left and right swapped, if they face away. A still frame often cannot tell.
 pub const FOUND: &str = "joints";
 
 /// From a centred cloud in metres to its joints.
@@ -41,9 +44,12 @@ pub fn graph() -> Result<Graph> {
     let each = graph.reshape(each, &[JOINTS * 10])?;
     let all = graph.concat(&[whole, each], 0)?;
     let hidden = graph.dense("correction.0", all, 256)?;
-    let hidden = graph.dense("correction.1", hidden, 256)?;
-    let correction = graph.linear("correction.2", hidden, JOINTS * 3)?;
-    let correction = graph.reshape(correction, &[JOINTS, 3])?;
+    let hidden = graph.dense("correction.1", hidden, 320)?;
+    let correction = graph.linear("correction.2", hidden, 2 * JOINTS * 3)?;
+    let correction = graph.reshape(correction, &[2, JOINTS, 3])?;
+    let away = graph.linear("away", hidden, 1)?;
+    graph.set_output(AWAY, away)?;
+    let guess = graph.reshape(guess, &[1, JOINTS, 3])?;
     let correction = graph.scale(correction, 0.2)?;
     let joints = graph.add(guess, correction)?;
     graph.set_output(FOUND, joints)?;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use clips::{Form, Point, PreparedClip, Recipe};
 use datasets::{Dataset, Entry, read_each};
 use evaluation::{MixedUnits, Note, Progress};
-use models::body::{BodyEncoder, is_body_sized, skeleton};
+use models::body::{BodyEncoder, Joints, follow, is_body_sized, skeleton};
 use models::{Device, Model};
 use pictures::Legend;
 use recordings::files::check_replaceable;
@@ -192,19 +192,23 @@ fn bones(recipe: &Recipe, clip: &PreparedClip) -> Result<Vec<Vec<[Point; 2]>>> {
         return Ok(Vec::new());
     }
     let (encoder, unit) = (BodyEncoder::built_in(Device::Cpu)?, recipe.unit(clip));
-    let of_frame = |frame: Vec<Point>| {
-        let joints = encoder.joints(
-            &frame.iter().map(|point| point.map(|value| value * unit)).collect::<Vec<_>>(),
-        )?;
-        let joints = joints.map(|joints| joints.map(|joint| joint.map(|metres| metres / unit)));
-        Ok(joints
-            .iter()
-            .flat_map(|joints| {
-                joints.iter().zip(skeleton::PARENTS).map(|(&joint, parent)| [joint, joints[parent]])
-            })
-            .collect())
+    let guess = |frame: Vec<Point>| {
+        encoder
+            .guess(&frame.iter().map(|point| point.map(|value| value * unit)).collect::<Vec<_>>())
     };
-    recipe.whole_frames(clip)?.into_iter().map(of_frame).collect()
+    let guesses: Vec<_> =
+        recipe.whole_frames(clip)?.into_iter().map(guess).collect::<Result<_, _>>()?;
+    let mut skeletons = follow(&guesses.iter().flatten().copied().collect::<Vec<_>>()).into_iter();
+    let bones = |joints: Joints| {
+        let bone = |(joint, parent): (&Point, usize)| {
+            [joint, &joints[parent]].map(|end| end.map(|metres| metres / unit))
+        };
+        joints.iter().zip(skeleton::PARENTS).map(bone).collect()
+    };
+    Ok(guesses
+        .iter()
+        .map(|guess| guess.and_then(|_| skeletons.next()).map_or_else(Vec::new, bones))
+        .collect())
 }
 
 /// The names of a data set's odd clips.

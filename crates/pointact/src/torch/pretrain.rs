@@ -29,8 +29,8 @@ pub fn run(Pretrain { bvh, out, steps, seed }: Pretrain, output: Output) -> Resu
             sum += loss;
             if done % every == 0 {
                 display.note(&format!(
-                    "step {done:6}  loss {:.2} cm",
-                    100.0 * std::mem::take(&mut sum) / every as f64
+                    "step {done:6}  loss {:.4}",
+                    std::mem::take(&mut sum) / every as f64
                 ));
             }
         })?;

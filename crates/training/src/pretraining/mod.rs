@@ -7,7 +7,7 @@ use crate::{Error, Result};
 use bodies::{Motion, Repertoire};
 use examples::Examples;
 use graph_torch::{Mode, Network, weights_of};
-use models::body::network::{self, FIRST_GUESS, FOUND};
+use models::body::network::{self, AWAY, FIRST_GUESS, FOUND};
 use models::graph::Weights;
 use muon::Muon;
 use tch::nn::{self, OptimizerConfig, VarStore};
@@ -44,7 +44,7 @@ pub struct Pretrained {
 
 impl Default for Pretraining {
     fn default() -> Self {
-        Self { steps: 24_000, seed: 0 }
+        Self { steps: 16_000, seed: 0 }
     }
 }
 
@@ -64,15 +64,18 @@ impl Pretraining {
         let (graph, variables) = (network::graph()?, VarStore::new(Device::Cpu));
         let network = Network::new(&variables.root(), &graph, &graph.first_weights(self.seed))?
             .known_finite();
-        let outputs = [graph.output(FIRST_GUESS)?, graph.output(FOUND)?];
+        let outputs = [graph.output(FIRST_GUESS)?, graph.output(AWAY)?, graph.output(FOUND)?];
+        let run = |examples: &Examples, mode| -> Result<_> {
+            let values = network.run(&examples.clouds, mode, &[], &outputs)?;
+            Ok([0, 1, 2].map(|output| values[output].shallow_clone()))
+        };
         let is_hidden = |tensor: &tch::Tensor| matches!(tensor.size()[..], [(32..), (32..)]);
-        let mut muon = Muon::new(network.parameters(outputs[1]).into_values().filter(is_hidden))?;
+        let mut muon = Muon::new(network.parameters(outputs[2]).into_values().filter(is_hidden))?;
         // It meets Muon's matrices with no gradient left, and so leaves them alone.
         let mut adam = nn::Adam::default().build(&variables, RATE)?;
         for step in 0..self.steps {
             let examples = Examples::draw(&poses, BATCH, self.seed, step)?;
-            let loss =
-                examples.loss(&network.run(&examples.clouds, Mode::Train, &[], &outputs)?)?;
+            let loss = examples.loss(&run(&examples, Mode::Train)?)?;
             let metres = loss.f_double_value(&[])?;
             if !metres.is_finite() {
                 return Err(Error::Diverged(1));
@@ -91,7 +94,7 @@ impl Pretraining {
         let errors = (self.steps..self.steps + SCORED).map(|stream| {
             let examples =
                 Examples::draw(others.as_ref().unwrap_or(&poses), BATCH, self.seed, stream)?;
-            examples.errors(&network.forward(&examples.clouds, Mode::Eval)?)
+            examples.errors(&run(&examples, Mode::Eval)?)
         });
         let errors = tch::Tensor::f_cat(&errors.collect::<Result<Vec<_>>>()?, 0)?;
         let errors = [
