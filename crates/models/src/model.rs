@@ -1,7 +1,7 @@
 use crate::archive::{self, Archive, Header};
 use crate::networks::CLASSIFIER;
 use crate::{Error, ModelConfig, Provenance, Result, shipped};
-use clips::{Origin, Recorded};
+use clips::{Measures, Origin, Recorded};
 use graph::{Backend, Engine, Graph, Weights};
 use ndarray::Axis;
 use serde::{Deserialize, Serialize};
@@ -162,6 +162,11 @@ impl Model {
         } else {
             Ok(())
         }
+    }
+
+    /// Refuses a clip whose [up](Self::check_up) or [unit](Self::check_unit) cannot be right.
+    pub fn check_clip(&self, clip: Measures) -> Result<()> {
+        self.check_up(clip.origin).and_then(|()| self.check_unit(clip.metres))
     }
 
     /// Records what it is trained on.

@@ -9,6 +9,7 @@ pub mod display;
 mod flags;
 mod libtorch;
 pub mod output;
+mod preview;
 pub mod process;
 mod scene;
 

@@ -57,11 +57,8 @@ impl Export {
         let source = Source::open(clip, &self.scene.options())?;
         check_replaceable(path, "an example that pointact exported", is_example)?;
         let prepared = source.prepare(model.config().input.storage())?;
-        let clips::Measures { metres, origin, .. } = prepared.measures();
-        model
-            .check_up(origin)
-            .and(model.check_unit(metres))
-            .with_context(|| printable::name(clip))?;
+
+        model.check_clip(prepared.measures()).with_context(|| printable::name(clip))?;
         Ok(model.onnx_example(&prepared)?)
     }
 }

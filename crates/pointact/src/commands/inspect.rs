@@ -1,14 +1,13 @@
 use crate::arguments::{SetArguments, check_outside, read_config};
 use crate::display::{Display, describe};
 use crate::output::Output;
+use crate::preview;
 use crate::scene::SceneArguments;
-use anyhow::{Context, Result, bail};
-use clips::{Form, Point, PreparedClip, Recipe};
+use anyhow::{Context, Result};
+use clips::Recipe;
 use datasets::{Dataset, Entry, read_each};
 use evaluation::{MixedUnits, Note, Progress};
-use models::body::{BodyEncoder, Joints, follow, is_body_sized, skeleton};
 use models::{Device, Model};
-use pictures::Legend;
 use recordings::files::check_replaceable;
 use recordings::{Source, Summary, Survey};
 use serde_json::json;
@@ -144,23 +143,7 @@ impl Inspect {
                 .with_context(|| format!("cannot write {}", printable::name(path)))
         };
         if let Some(path) = &self.preview {
-            let recipe = self.recipe(dataset)?;
-            let clip = source.prepare(recipe.storage())?;
-            let input = recipe.input(&clip, 0)?;
-            let seconds = match recipe.form {
-                Form::Frames(_) => clip.measures().seconds / recipe.frames as f32,
-                _ => 1.0,
-            };
-            let legend = Legend {
-                name: &source.name(),
-                unit: recipe.unit(&clip),
-                lines: &bones(&recipe, &clip)?,
-            };
-            match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-                Some("gif") => write(path, pictures::animation(input.view(), seconds, legend)?)?,
-                Some("png") => write(path, pictures::contact_sheet(input.view(), legend)?)?,
-                _ => bail!("{}: a preview is a .gif or a .png", printable::name(path)),
-            }
+            write(path, preview::picture(source, &self.recipe(dataset)?, path)?)?;
         }
         if self.dmi.is_some() || self.dmm.is_some() {
             let maps = source.depth_maps()?;
@@ -184,31 +167,6 @@ impl Inspect {
         config.input.validate()?;
         Ok(config.input)
     }
-}
-
-/// The skeleton in each frame that a model sees, where that is a dense body.
-fn bones(recipe: &Recipe, clip: &PreparedClip) -> Result<Vec<Vec<[Point; 2]>>> {
-    if recipe.sensing.declutter || !is_body_sized(clip.measures().metres) {
-        return Ok(Vec::new());
-    }
-    let (encoder, unit) = (BodyEncoder::built_in(Device::Cpu)?, recipe.unit(clip));
-    let guess = |frame: Vec<Point>| {
-        encoder
-            .guess(&frame.iter().map(|point| point.map(|value| value * unit)).collect::<Vec<_>>())
-    };
-    let guesses: Vec<_> =
-        recipe.whole_frames(clip)?.into_iter().map(guess).collect::<Result<_, _>>()?;
-    let mut skeletons = follow(&guesses.iter().flatten().copied().collect::<Vec<_>>()).into_iter();
-    let bones = |joints: Joints| {
-        let bone = |(joint, parent): (&Point, usize)| {
-            [joint, &joints[parent]].map(|end| end.map(|metres| metres / unit))
-        };
-        joints.iter().zip(skeleton::PARENTS).map(bone).collect()
-    };
-    Ok(guesses
-        .iter()
-        .map(|guess| guess.and_then(|_| skeletons.next()).map_or_else(Vec::new, bones))
-        .collect())
 }
 
 /// The names of a data set's odd clips.

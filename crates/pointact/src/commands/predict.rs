@@ -42,10 +42,7 @@ impl Predict {
             for (path, clip) in paths.iter().zip(clips) {
                 let (clip, name) = (clip?, path.to_string_lossy());
                 let Measures { metres, origin, .. } = clip.measures();
-                model
-                    .check_up(origin)
-                    .and(model.check_unit(metres))
-                    .with_context(|| printable::name(path))?;
+                model.check_clip(clip.measures()).with_context(|| printable::name(path))?;
                 Display::lines_only().check_size(metres, origin.kind, model.trained_on());
                 let Prediction { label, score, stream_weights, .. } = model.predict(&clip)?;
                 let mut text =
