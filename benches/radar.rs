@@ -39,7 +39,7 @@ fn main() -> Result<()> {
     for (folder, has_takes) in [(falls, false), (mhomeges, true)] {
         let Some(folder) = folder else { continue };
         let dataset = Dataset::new(name(&folder), entries(&folder, has_takes)?);
-        let mut config = RunConfig::preset_for(models::RECOMMENDED, Some(&dataset))?;
+        let mut config = RunConfig::preset_for(models::FOR_ANY_CLOUDS, Some(&dataset))?;
         config.training.seed = seed;
         let (job, runs) = (Job::new(config, dataset.split(Some("none"))?), tempfile::tempdir()?);
         let (people, mut right) = (Entry::subjects(dataset.entries()), 0);

@@ -7,21 +7,22 @@
 
 mod accuracy;
 mod cost;
-mod fine_tuning;
+mod few_clips;
 #[path = "../ntu_sized.rs"]
 mod ntu_sized;
+mod transfer;
 
 use accuracy::{Runner, Tables};
 use anyhow::{Result, ensure};
 use clap::Parser;
 use std::path::PathBuf;
 
-const COST: &str = "pointmapnet-6";
-const FINE_TUNING: &str = "fine-tuning";
+/// The tables that are not in tables.toml.
+const OTHERS: [&str; 4] = ["pointmapnet-6", "few-clips", "fine-tuning", "transfer"];
 
 #[derive(Parser)]
 struct Arguments {
-    /// Names from tables.toml, pointmapnet-6 or fine-tuning. With none, the names are listed
+    /// Names from tables.toml, pointmapnet-6, few-clips, fine-tuning or transfer. With none, the names are listed
     tables: Vec<String>,
     /// MSR Action3D's folder
     #[arg(long)]
@@ -53,7 +54,7 @@ fn main() -> Result<()> {
     }
     let text = from.map(std::fs::read_to_string).transpose()?;
     let tables: Tables = toml::from_str(text.as_deref().unwrap_or(include_str!("tables.toml")))?;
-    let names: Vec<_> = tables.keys().map(String::as_str).chain([COST, FINE_TUNING]).collect();
+    let names: Vec<_> = tables.keys().map(String::as_str).chain(OTHERS).collect();
     let listing = format!("the tables are {}", names.join(", "));
     ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), listing);
     if wanted.is_empty() {
@@ -65,7 +66,11 @@ fn main() -> Result<()> {
     runner.print(&trained.collect::<Vec<_>>())?;
     for name in wanted.iter().filter(|name| !tables.contains_key(*name)) {
         println!("\n### {name}\n");
-        if name == COST { cost::print() } else { fine_tuning::print(&runner) }?;
+        match name.as_str() {
+            "pointmapnet-6" => cost::print(),
+            "transfer" => transfer::print(&runner),
+            _ => few_clips::print(&runner, name == "fine-tuning"),
+        }?;
     }
     Ok(())
 }

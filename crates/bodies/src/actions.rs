@@ -1,48 +1,11 @@
 //! The built-in actions, as stances over time.
 
-use crate::pose::Pose;
-use crate::skeleton::{HIPS, JOINTS, SHOULDERS, SIDES};
+use crate::stance::{Stance, ease};
 use nalgebra::Vector3;
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 /// The stance at a time from 0 to 1, for a vigour near 1.
 pub type Action = fn(f32, f32) -> Stance;
-
-/// Angles are in radians. Pairs are right, then left.
-#[derive(Clone, Copy, Debug)]
-pub struct Stance {
-    /// See [`Pose::reach`].
-    hands: [Vector3<f32>; 2],
-    /// How far each thigh is swung forward.
-    hips: [f32; 2],
-    /// How far each knee is bent.
-    knees: [f32; 2],
-    /// How far the trunk leans forward.
-    lean: f32,
-}
-
-impl Stance {
-    const STANDING: Self = Self {
-        hands: [Vector3::new(0.12, -0.97, 0.05); 2],
-        hips: [0.0; 2],
-        knees: [0.0; 2],
-        lean: 0.0,
-    };
-
-    pub fn pose(&self) -> Pose {
-        let swung = |angle: f32| Vector3::new(0.0, -angle.cos(), angle.sin());
-        let mut pose = Pose { place: Vector3::zeros(), bones: [-swung(-self.lean); JOINTS] };
-        for side in 0..2 {
-            let (outward, shin) = (SIDES[side] * Vector3::x(), self.hips[side] - self.knees[side]);
-            let leg = [outward, swung(self.hips[side]), swung(shin), swung(shin + 1.25)];
-            pose.bones[HIPS[side]..][..4].copy_from_slice(&leg);
-            pose.bones[SHOULDERS[side]] = outward;
-        }
-        (0..2).for_each(|side| pose.reach(side, self.hands[side], Vector3::new(0.5, -0.7, -0.5)));
-        // The left foot stays planted, so bending that leg lowers the body.
-        Pose { place: -0.5 * (pose.bones[HIPS[1] + 1] + pose.bones[HIPS[1] + 2]), ..pose }
-    }
-}
 
 /// Each action's name and motion.
 pub const ACTIONS: [(&str, Action); 10] = [
@@ -57,11 +20,6 @@ pub const ACTIONS: [(&str, Action); 10] = [
     ("kick", kick),
     ("bow", bow),
 ];
-
-/// Rises smoothly from 0 to 1.
-fn ease(time: f32) -> f32 {
-    0.5 - 0.5 * (PI * time.clamp(0.0, 1.0)).cos()
-}
 
 /// Rises from 0 to 1 and falls back.
 fn there_and_back(time: f32) -> f32 {

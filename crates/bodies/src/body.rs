@@ -1,10 +1,12 @@
 //! A body of capsules, from a small child's to a heavy adult's.
 
-use crate::pose::Pose;
-use crate::skeleton::{CHEST, HEAD, HIPS, JOINTS, NECK, PARENTS, PELVIS, SHOULDERS, SIDES};
+use crate::pose::{Pose, SIDES};
+use joints::skeleton::{CHEST, HEAD, HIPS, JOINTS, NECK, PARENTS, PELVIS, SHOULDERS};
 use nalgebra::{Point3, Vector3, center};
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use std::array;
+use std::sync::LazyLock;
 
 /// An adult's bones, and the radius of the head, in shares of the height.
 const TRUNK: [f32; 4] = [0.0, 0.14, 0.155, 0.125];
@@ -64,6 +66,20 @@ impl Body {
                 .map(|most| most * height / 1.7 * rng.random::<f32>().powi(2)),
             has_skirt: rng.random_bool(0.08),
         }
+    }
+
+    /// One adult, on whom poses are measured.
+    pub fn usual() -> &'static Self {
+        static USUAL: LazyLock<Body> = LazyLock::new(|| {
+            let body = Body::random(0.0, &mut ChaCha8Rng::seed_from_u64(0));
+            Body { height: 1.72, bones: body.bones.map(|bone| bone * 1.72 / body.height), ..body }
+        });
+        &USUAL
+    }
+
+    /// Mostly an adult, and sometimes a child.
+    pub fn of_any_age(rng: &mut impl Rng) -> Self {
+        Self::random(if rng.random_bool(0.12) { rng.random() } else { 0.0 }, rng)
     }
 
     pub fn leg(&self) -> f32 {
@@ -134,7 +150,6 @@ mod tests {
     use super::*;
     use crate::Motion;
     use proptest::prelude::*;
-    use rand::SeedableRng;
 
     proptest! {
         #![proptest_config(ProptestConfig {
@@ -151,7 +166,7 @@ mod tests {
 
             let pose = kick.pose(time, 1.0);
             let (joints, mirrored) = (body.joints(&pose), body.joints(&pose.mirrored()));
-            for (joint, twin) in joints.iter().zip(crate::skeleton::TWINS) {
+            for (joint, twin) in joints.iter().zip(joints::skeleton::TWINS) {
                 prop_assert!((mirrored[twin] - Point3::new(-joint.x, joint.y, joint.z)).norm() < 1e-5);
             }
         }

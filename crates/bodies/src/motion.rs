@@ -3,7 +3,7 @@ use crate::actions::{ACTIONS, Action};
 use crate::bvh::Bvh;
 use crate::pose::Pose;
 use crate::rig::Rig;
-use crate::skeleton::{HEAD, HIPS};
+use joints::skeleton::{HEAD, HIPS};
 use nalgebra::{Point3, Rotation3, Vector3};
 use std::sync::Arc;
 
@@ -51,6 +51,26 @@ impl Motion {
         let poses =
             poses.iter().map(|pose| Pose { place: pose.place - middle, ..*pose }.turned(turn));
         Ok(Self(Script::Captured { poses: poses.collect(), step: bvh.step }))
+    }
+
+    /// There is a pose.
+    pub(crate) fn of_poses(poses: Vec<Pose>, fps: f32) -> Self {
+        Self(Script::Captured { poses: poses.into(), step: fps.recip() })
+    }
+
+    /// At a steady rate.
+    pub(crate) fn poses(&self, fps: f32) -> impl Iterator<Item = Pose> {
+        let count = (fps * self.seconds()).ceil().min(1e5);
+        (0..count as usize).map(move |at| self.pose((at as f32 + 0.5) / count, 1.0))
+    }
+
+    /// The part between two times in seconds.
+    pub fn between(&self, from: f32, to: f32) -> Self {
+        const FPS: f32 = 30.0;
+        let seconds = self.seconds();
+        let time = |frame| ((from + frame as f32 / FPS) / seconds).clamp(0.0, 1.0);
+        let frames = 0..=(FPS * (to - from).min(seconds)) as usize;
+        Self::of_poses(frames.map(|frame| self.pose(time(frame), 1.0)).collect(), FPS)
     }
 
     /// How long it takes at its own pace.

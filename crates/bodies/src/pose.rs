@@ -1,8 +1,11 @@
 //! A pose that fits any body. Its frame: x to the left, y up, z the way that it faces at rest.
 
-use crate::skeleton::{CHEST, HIPS, JOINTS, NECK, PARENTS, SHOULDERS, SIDES, TWINS};
+use joints::skeleton::{CHEST, HIPS, JOINTS, NECK, PARENTS, SHOULDERS, TWINS};
 use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
 use std::array;
+
+/// The sign of x on the right side, and on the left.
+pub const SIDES: [f32; 2] = [-1.0, 1.0];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {

@@ -2,7 +2,7 @@
 
 use crate::Motion;
 use crate::pose::Pose;
-use crate::skeleton::{CHEST, HEAD, HIPS, NECK, SHOULDERS};
+use joints::skeleton::{CHEST, HEAD, HIPS, NECK, SHOULDERS};
 use nalgebra::{Rotation3, Vector3};
 use rand::{Rng, RngExt};
 use rand_distr::{StandardNormal, UnitSphere};
@@ -22,11 +22,7 @@ pub struct Repertoire {
 impl Repertoire {
     /// `None` if there is no motion.
     pub fn of<'a>(motions: impl IntoIterator<Item = &'a Motion>) -> Option<Self> {
-        let mut poses = Vec::new();
-        for motion in motions {
-            let count = (RATE * motion.seconds()).ceil().min(1e5);
-            poses.extend((0..count as usize).map(|at| motion.pose((at as f32 + 0.5) / count, 1.0)));
-        }
+        let poses: Vec<_> = motions.into_iter().flat_map(|motion| motion.poses(RATE)).collect();
         let add = |sum: &mut f64, pose| {
             *sum += f64::from(weight(pose));
             Some(*sum)
@@ -75,7 +71,7 @@ fn weight(pose: &Pose) -> f32 {
 }
 
 /// A capture's skeleton has a slouch of its own, which must not become the sign of a front or a back.
-fn vary_posture(pose: &mut Pose, rng: &mut impl Rng) {
+pub fn vary_posture(pose: &mut Pose, rng: &mut impl Rng) {
     let mut pitch = |deviation: f32| {
         Rotation3::from_axis_angle(
             &Vector3::x_axis(),

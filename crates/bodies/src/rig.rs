@@ -3,7 +3,7 @@
 
 use crate::Error;
 use crate::bvh::Joint;
-use crate::skeleton::{CHEST, HEAD, HIPS, JOINTS, NECK, PELVIS, SHOULDERS};
+use joints::skeleton::{CHEST, HEAD, HIPS, JOINTS, NECK, PELVIS, SHOULDERS};
 use nalgebra::{Point3, center};
 use std::iter::successors;
 

@@ -2,16 +2,14 @@
 
 use crate::Repertoire;
 use crate::body::{Body, Capsule};
-use crate::render::{depths, looking_at};
-use crate::skeleton::{JOINTS, PELVIS};
-use depth2cloud::{Camera, Point};
-use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
+use crate::view::View;
+use depth2cloud::Point;
+use joints::skeleton::{JOINTS, PELVIS};
+use nalgebra::{Point3, Vector3};
 use rand::{Rng, RngExt};
-use rand_distr::{StandardNormal, UnitSphere};
-use std::f32::consts::{PI, TAU};
+use rand_distr::UnitSphere;
+use std::f32::consts::TAU;
 
-/// Pixels a side of the picture, which spans a body's reach in every direction.
-const PIXELS: usize = 84;
 /// No cut leaves fewer points.
 const FEWEST: usize = 40;
 
@@ -21,7 +19,7 @@ const FEWEST: usize = 40;
 pub struct Snapshot {
     /// What the sensor saw.
     pub points: Vec<Point>,
-    /// In the order of [`NAMES`](crate::skeleton::NAMES).
+    /// In the order of [`NAMES`](joints::skeleton::NAMES).
     pub joints: [Point; JOINTS],
 }
 
@@ -29,59 +27,15 @@ impl Snapshot {
     /// A child or an adult in one of these poses, from any side and from knee height to overhead,
     /// with noise, and perhaps partly hidden or on a seat.
     pub fn random(poses: &Repertoire, rng: &mut impl Rng) -> Self {
-        let youth = if rng.random_bool(0.12) { rng.random() } else { 0.0 };
-        let (body, pose) = (Body::random(youth, rng), poses.varied(rng));
+        let (body, pose) = (Body::of_any_age(rng), poses.varied(rng));
         let (joints, mut capsules) = (body.joints(&pose), body.capsules(&pose));
         let floor = joints.iter().fold(f32::MAX, |floor, joint| floor.min(joint.y)) - 0.03;
         add_props(&mut capsules, &joints, floor, rng);
-
-        let bearing =
-            if rng.random_bool(0.35) { rng.random_range(-PI..PI) } else { 0.6 * normal(rng) };
-        let elevation: f32 = if rng.random_bool(0.25) {
-            rng.random_range(0.3..1.5)
-        } else {
-            rng.random_range(-0.2..0.4)
-        };
-        let distance = body.height * rng.random_range(1.25..2.8);
-        let (sin, cos) = elevation.sin_cos();
-        let eye =
-            joints[PELVIS] + distance * Vector3::new(cos * bearing.sin(), sin, cos * bearing.cos());
-        let from_world = looking_at(eye, joints[PELVIS]);
-        let focal = PIXELS as f32 * distance / (body.height * rng.random_range(1.75..2.1));
-        let camera = Camera::new([PIXELS; 2], [focal; 2], [0.5 * PIXELS as f32; 2])
-            .expect("its numbers are sound");
-
-        // The person is seldom in the middle of the picture, and no levelling or unit is exact.
-        let level = looking_at(eye, Point3::new(joints[PELVIS].x, eye.y, joints[PELVIS].z));
-        let askew =
-            Rotation3::from_euler_angles(0.07 * normal(rng), 0.2 * normal(rng), 0.03 * normal(rng));
-        let stretch = Matrix3::from_diagonal(&Vector3::new(1.0, 1.0, (0.08 * normal(rng)).exp()));
-        let to_scene =
-            stretch * askew * (level.rotation * from_world.rotation.inverse()).to_rotation_matrix();
-
-        let (noise, strays) = (rng.random_range(0.002..0.018), 0.012 * rng.random::<f32>().powi(2));
-        // A structured-light camera knows only so many depths.
-        let step = 0.001 + 0.04 * rng.random::<f32>().powi(2);
-        let mut points = Vec::new();
-        for (pixel, depth) in depths(camera, &from_world, &capsules)
-            .into_iter()
-            .enumerate()
-            .filter(|p| p.1.is_finite())
-        {
-            let error = if rng.random::<f32>() < strays { 0.25 } else { noise } * normal(rng);
-            let [u, v] =
-                [pixel % PIXELS, pixel / PIXELS].map(|at| at as f32 + rng.random_range(-0.3..0.3));
-            points.push(
-                (to_scene * camera.ray(u, v) * (((depth + error) / step).round() * step)).into(),
-            );
-        }
+        let view = View::random(joints[PELVIS], [body.height, 0.0], 0.35, rng);
+        let mut points = view.points(&capsules, joints[PELVIS], rng);
         hide_parts(&mut points, rng);
-        Self { points, joints: joints.map(|joint| (to_scene * (from_world * joint).coords).into()) }
+        Self { points, joints: joints.map(|joint| (view.to_scene * joint).into()) }
     }
-}
-
-fn normal(rng: &mut impl Rng) -> f32 {
-    rng.sample(StandardNormal)
 }
 
 /// What a background leaves with a person: some floor, a seat, a stray piece, or something in a hand.
@@ -133,7 +87,7 @@ fn add_props(
         let along =
             Vector3::from(rng.sample::<[f32; 3], _>(UnitSphere)) * rng.random_range(0.0..0.3);
         add(
-            joints[crate::skeleton::SHOULDERS[rng.random_range(..2usize)] + 3],
+            joints[joints::skeleton::SHOULDERS[rng.random_range(..2usize)] + 3],
             along,
             rng.random_range(0.02..0.09),
         );
@@ -164,7 +118,7 @@ fn hide_parts(points: &mut Vec<Point>, rng: &mut impl Rng) {
     }
 }
 
-fn keep(points: &mut Vec<Point>, is_kept: impl Fn(&Point) -> bool) {
+pub fn keep(points: &mut Vec<Point>, is_kept: impl Fn(&Point) -> bool) {
     if points.iter().filter(|point| is_kept(point)).count() >= FEWEST {
         points.retain(is_kept);
     }

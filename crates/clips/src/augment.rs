@@ -49,6 +49,29 @@ pub struct Augmentation {
     /// The share of inputs in which each of those channels is zero, so that a model does not lean on it.
     #[serde(default)]
     pub mute: f32,
+    /// The standard deviation of each arm bone's turn, in radians, once steady and once wandering.
+    /// The trunk and legs turn less. This and the rest apply to inputs that have joints.
+    #[serde(default)]
+    pub limbs: f32,
+    /// Each limb's movement is multiplied by between e^-`vigour` and e^`vigour`.
+    #[serde(default)]
+    pub vigour: f32,
+    /// The standard deviation of the logarithm of the speed, as it drifts through a clip.
+    #[serde(default)]
+    pub tempo: f32,
+    /// The most stillness that is added at each end, as a share of the action.
+    #[serde(default)]
+    pub pause: f32,
+    /// The share of inputs that lose their points below some height, as behind a table.
+    #[serde(default)]
+    pub hide: f32,
+    /// The share of inputs that are mirrored. Under a half, so that a class never loses to the mirror
+    /// image of another. One that is [another's mirror image](crate::mirror_classes) takes its label.
+    #[serde(default)]
+    pub mirror: f32,
+    /// An input's joints and label go up to this share of the way to those of another in its batch.
+    #[serde(default)]
+    pub blend: f32,
 }
 
 impl Augmentation {
@@ -69,6 +92,13 @@ impl Augmentation {
             ("dropout", self.dropout, 0.9),
             ("gain", self.gain, 4.0),
             ("mute", self.mute, 1.0),
+            ("limbs", self.limbs, 1.0),
+            ("vigour", self.vigour, 2.0),
+            ("tempo", self.tempo, 2.0),
+            ("pause", self.pause, 2.0),
+            ("hide", self.hide, 1.0),
+            ("mirror", self.mirror, 0.5),
+            ("blend", self.blend, 0.5),
         ];
         limits.into_iter().try_for_each(|(key, value, most)| check_setting(key, value, 0.0..=most))
     }
@@ -105,7 +135,7 @@ pub(crate) struct Variation {
     pub linear: Matrix3<f32>,
     pub shift: Vector3<f32>,
     reach: Vector3<f32>,
-    jitter: f32,
+    pub jitter: f32,
     strays: f32,
 }
 
@@ -130,12 +160,12 @@ impl Variation {
     }
 }
 
-fn up_to(most: f32, rng: &mut impl Rng) -> f32 {
+pub(crate) fn up_to(most: f32, rng: &mut impl Rng) -> f32 {
     most * rng.random_range(-1.0..=1.0)
 }
 
 #[inline]
-fn noise(deviation: f32, rng: &mut impl Rng) -> Vector3<f32> {
+pub(crate) fn noise(deviation: f32, rng: &mut impl Rng) -> Vector3<f32> {
     if deviation == 0.0 {
         return Vector3::zeros();
     }

@@ -1,5 +1,5 @@
 //! A prepared clip as little-endian bytes: a header, since version 2 an extension and the frames'
-//! times, then each frame, and a checksum of all that.
+//! times, then each frame, since version 3 any joints, and a checksum of all that.
 
 use crate::extent::Extent;
 use crate::packed::PackedFrame;
@@ -9,10 +9,11 @@ use crate::{
     Thinning,
 };
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, pod_collect_to_vec, pod_read_unaligned};
+use joints::skeleton::JOINTS;
 use xxhash_rust::xxh3::xxh3_64;
 
 const MAGIC: [u8; 8] = *b"pointact";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const KINDS: [Recorded; 4] =
     [Recorded::Depth, Recorded::UprightClouds, Recorded::TurnedClouds, Recorded::UnstatedClouds];
 
@@ -23,7 +24,7 @@ struct Header {
     version: u32,
     frames: u32,
     fingerprint: u64,
-    /// Its kind, its count or size, and whether it has stillness.
+    /// Its kind, its count or size, and 1 for stillness plus 2 for joints.
     storage: [u32; 3],
     seconds: f32,
     corner: Point,
@@ -57,9 +58,11 @@ impl PreparedClip {
     pub fn to_bytes(&self) -> Vec<u8> {
         const { assert!(cfg!(target_endian = "little")) };
         let storage = match self.storage.kept {
-            Kept::Points { count, thinning, stillness } => {
-                [(thinning == Thinning::Farthest).into(), count as u32, stillness.into()]
-            }
+            Kept::Points { count, thinning, stillness, joints } => [
+                (thinning == Thinning::Farthest).into(),
+                count as u32,
+                u32::from(stillness) | u32::from(joints) << 1,
+            ],
             Kept::Cubes { size } => [2, size.to_bits(), 0],
         };
         let Self { fingerprint, seconds, corner, extent, .. } = *self;
@@ -87,6 +90,7 @@ impl PreparedClip {
             bytes.extend_from_slice(stillness);
             bytes.extend_from_slice(cast_slice(values));
         }
+        bytes.extend_from_slice(cast_slice(self.joints.as_flattened()));
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         bytes
     }
@@ -108,10 +112,10 @@ impl PreparedClip {
 }
 
 fn decode(header: Header, mut rest: &[u8]) -> Option<PreparedClip> {
-    let Header { fingerprint, seconds, corner, extent, storage: [kind, amount, still], .. } =
+    let Header { fingerprint, seconds, corner, extent, storage: [kind, amount, extras], .. } =
         header;
-    let points =
-        |thinning| Kept::Points { count: amount as usize, thinning, stillness: still != 0 };
+    let [stillness, joints] = [1, 2].map(|bit| extras & bit != 0);
+    let points = |thinning| Kept::Points { count: amount as usize, thinning, stillness, joints };
     let kept = match kind {
         0 => points(Thinning::Random),
         1 => points(Thinning::Farthest),
@@ -131,16 +135,19 @@ fn decode(header: Header, mut rest: &[u8]) -> Option<PreparedClip> {
     for _ in 0..header.frames {
         let FrameHeader { points, low, step } = take(&mut rest)?;
         let codes = pod_collect_to_vec(rest.split_off(..points as usize * size_of::<u32>())?);
-        let stillness = rest.split_off(..if still != 0 { codes.len() } else { 0 })?.into();
+        let stillness = rest.split_off(..if stillness { codes.len() } else { 0 })?.into();
         let values = floats(&mut rest, codes.len() * each)?;
         frames.push((points > 0).then_some(PackedFrame { low, step, codes, stillness, values })?);
     }
+    let jointed = if storage.has_joints() { frames.len() } else { 0 };
+    let joints = floats(&mut rest, jointed * 3 * JOINTS)?.as_chunks().0.as_chunks().0.to_vec();
     let sizes = bytemuck::cast::<_, [f32; 9]>(extent).into_iter().chain(corner).chain([seconds]);
     let whole =
         rest.is_empty() && !frames.is_empty() && sizes.map(f32::abs).all(|size| size < 1e12);
     whole.then_some(PreparedClip {
         storage,
         frames,
+        joints,
         spacing,
         extent,
         corner,

@@ -39,6 +39,8 @@ pub enum Error {
     #[error(transparent)]
     Points(Box<pointops::Error>),
     #[error(transparent)]
+    Joints(Box<joints::Error>),
+    #[error(transparent)]
     Voxels(#[from] voxel::Error),
 }
 
@@ -57,5 +59,11 @@ pub(crate) fn check_setting<T: PartialOrd + Display>(
 impl From<pointops::Error> for Error {
     fn from(error: pointops::Error) -> Self {
         Self::Points(error.into())
+    }
+}
+
+impl From<joints::Error> for Error {
+    fn from(error: joints::Error) -> Self {
+        Self::Joints(error.into())
     }
 }

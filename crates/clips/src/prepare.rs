@@ -2,11 +2,13 @@
 
 use crate::extent::Extent;
 use crate::packed::PackedFrame;
+use crate::storage::guess_of;
 use crate::timing::Spacing;
 use crate::{
     Centre, Cloud, Error, Kept, Origin, OwnedCloud, Point, Result, Sensing, Storage, ThinFrame,
     Timing, clutter, wild,
 };
+use joints::Joints;
 use voxel::{Grid, Occupancy};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -18,6 +20,8 @@ const STILLNESS_CELL: f32 = 0.05;
 pub struct PreparedClip {
     pub(crate) storage: Storage,
     pub(crate) frames: Vec<PackedFrame>,
+    /// Of each frame, if the storage has them.
+    pub(crate) joints: Vec<Joints>,
     pub(crate) spacing: Spacing,
     pub(crate) extent: Extent,
     /// The origin of [`Kept::Cubes`].
@@ -53,15 +57,32 @@ impl PreparedClip {
         // Levelling is no difference where it did nothing, nor can it be made up for.
         let level = expected.sensing.level || self.origin.levelled;
         let mut kept = self.storage.kept;
-        if let (Kept::Points { stillness, .. }, Kept::Points { stillness: needed, .. }) =
-            (&mut kept, expected.kept)
+        if let (
+            Kept::Points { stillness, joints, .. },
+            Kept::Points { stillness: still, joints: jointed, .. },
+        ) = (&mut kept, expected.kept)
         {
-            *stillness &= needed;
+            (*stillness, *joints) = (*stillness && still, *joints && jointed);
         }
         if (Storage { kept, sensing: Sensing { level, ..self.storage.sensing } }) == expected {
             return Ok(());
         }
         Err(Error::OtherStorage { found: self.storage.to_string(), expected: expected.to_string() })
+    }
+
+    /// The same clip with the joints that its stored points give, if it has none yet. They are only
+    /// as good as those points are evenly spread.
+    pub fn with_joints(mut self) -> Result<Self> {
+        if let Kept::Points { joints: has @ false, .. } = &mut self.storage.kept {
+            let guesses = self.frames.iter().map(|frame| guess_of(&frame.unpacked().points));
+            (self.joints, *has) = (joints::follow(&guesses.collect::<Result<Vec<_>>>()?), true);
+        }
+        Ok(self)
+    }
+
+    /// The person's joints in each frame, if its storage has them.
+    pub fn joints(&self) -> &[Joints] {
+        &self.joints
     }
 
     /// The same clip, with a record of where its points came from.
@@ -94,9 +115,10 @@ impl PreparedClip {
         let mut spacing = self.spacing.clone();
         let mut filled = frames.iter().map(|frame| !frame.points.is_empty());
         spacing.middles.retain(|_| filled.next() == Some(true));
+        let joints = of_filled(&self.joints, &views(&frames));
         frames.retain(|frame| !frame.points.is_empty());
         let (frames, extent, corner) = self.storage.pack(views(&frames))?;
-        Ok(Some(Self { frames, spacing, extent, corner, ..*self }))
+        Ok(Some(Self { frames, joints, spacing, extent, corner, ..*self }))
     }
 }
 
@@ -131,6 +153,15 @@ impl Storage {
             self.sensing.declutter.then(|| self.decluttered(&clouds, fingerprint)).transpose()?;
         let clouds = cleared.as_deref().map_or(clouds, views);
 
+        let guesses: Vec<_> =
+            filled.iter().filter_map(|frame| frame.guess.as_deref().copied()).collect();
+        if guesses.len() != if self.has_joints() { filled.len() } else { 0 } {
+            return Err(Error::OtherStorage {
+                found: "other frames".into(),
+                expected: self.to_string(),
+            });
+        }
+        let joints = joints::follow(&of_filled(&guesses, &clouds));
         let left = timing.times.iter().zip(clouds).filter(|(_, cloud)| !cloud.points.is_empty());
         let (times, clouds): (Vec<f64>, Vec<_>) = left.unzip();
         let (frames, extent, corner) = self.pack(clouds)?;
@@ -139,6 +170,7 @@ impl Storage {
         Ok(PreparedClip {
             storage: *self,
             frames,
+            joints,
             spacing,
             extent,
             corner,
@@ -179,6 +211,14 @@ impl Storage {
         let frames = frames.into_iter().zip(stillness).map(|(f, s)| PackedFrame::new(f, s));
         Ok((frames.collect(), extent, corner))
     }
+}
+
+fn of_filled<T: Copy>(each: &[T], frames: &[Cloud]) -> Vec<T> {
+    each.iter()
+        .zip(frames)
+        .filter(|(_, frame)| !frame.points.is_empty())
+        .map(|own| *own.0)
+        .collect()
 }
 
 fn views(frames: &[OwnedCloud]) -> Vec<Cloud<'_>> {

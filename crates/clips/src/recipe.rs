@@ -1,8 +1,9 @@
 use crate::error::check_setting;
 use crate::take::Take;
+use crate::track::Track;
 use crate::{
-    Augmentation, Centre, Clip, Error, Form, FrameForm, Point, PreparedClip, Result, Scale,
-    Sensing, Storage, Thinning, USUAL_HEIGHT,
+    Augmentation, Centre, Clip, Error, Form, FrameForm, PreparedClip, Result, Scale, Sensing,
+    Storage, Thinning, USUAL_HEIGHT,
 };
 use ndarray::Array3;
 use rand::SeedableRng;
@@ -19,7 +20,7 @@ pub struct Recipe {
     pub points: usize,
     /// A prediction is the mean over this many inputs, each of other frames and points.
     pub draws: usize,
-    /// What the coordinates are divided by.
+    /// What the coordinates are divided by. A [body](Form::Body) has its own scale and origin.
     pub scale: Scale,
     /// What becomes the origin.
     pub centre: Centre,
@@ -68,7 +69,12 @@ impl Recipe {
 
     /// The metres that a unit of a clip's inputs stands for.
     pub fn unit(&self, clip: &PreparedClip) -> f32 {
-        clip.extent.unit(self.scale)
+        match self.form {
+            Form::Body(_) if !clip.joints.is_empty() => {
+                USUAL_HEIGHT * Track::of(&clip.joints, clip.seconds).size
+            }
+            _ => clip.extent.unit(self.scale),
+        }
     }
 
     /// Whether a clip's unit makes no difference to its input, as for frames in body heights.
@@ -96,19 +102,7 @@ impl Recipe {
     /// Input number `draw` for prediction. It depends on nothing but the clip's content. With one
     /// draw it shows each segment's middle frame; several spread evenly over the segment.
     pub fn input(&self, clip: &PreparedClip, draw: usize) -> Result<Array3<f32>> {
-        self.form.input(&mut self.fixed_take(clip, draw)?)
-    }
-
-    /// For each cloud of input 0, all the stored points of its frame, placed as the input's are.
-    /// There are none unless its clouds are frames.
-    pub fn whole_frames(&self, clip: &PreparedClip) -> Result<Vec<Vec<Point>>> {
-        let mut take = self.fixed_take(clip, 0)?;
-        let frames =
-            if let Form::Frames(_) = self.form { take.frames(self.frames) } else { Vec::new() };
-        Ok(frames
-            .iter()
-            .map(|frame| frame.codes.iter().copied().map(take.placement(frame, false)).collect())
-            .collect())
+        self.form.input(&mut self.fixed_take(clip, draw)?, &Augmentation::default())
     }
 
     /// All of its [`input`](Self::input)s.
@@ -125,7 +119,7 @@ impl Recipe {
     ) -> Result<Array3<f32>> {
         self.check(clip)?;
         augmentation.validate()?;
-        self.form.input(&mut Take::new(self, clip, augmentation, None, rng))
+        self.form.input(&mut Take::new(self, clip, augmentation, None, rng), augmentation)
     }
 
     /// Whether this is SFCNet's recipe and no voxel of the clip passes its threshold, so that the

@@ -1,6 +1,7 @@
 //! What is kept of a clip, and the first step towards that: thinning each frame.
 
 use crate::{Cloud, Error, OwnedCloud, Point, Result, Sensing};
+use joints::{BodyEncoder, Guess};
 use rand::SeedableRng;
 use rand::seq::index;
 use rand_chacha::ChaCha8Rng;
@@ -26,8 +27,8 @@ pub struct Storage {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs, reason = "the variants' docs name their fields")]
 pub enum Kept {
-    /// Up to `count` of its points, and if asked for, each one's `stillness`.
-    Points { count: usize, thinning: Thinning, stillness: bool },
+    /// Up to `count` of its points, and if asked for, each one's `stillness` and the person's `joints`.
+    Points { count: usize, thinning: Thinning, stillness: bool, joints: bool },
     /// The centres of its occupied cubes of `size` metres, from the clip's minimum corner.
     Cubes { size: f32 },
 }
@@ -47,6 +48,7 @@ pub enum Thinning {
 pub struct ThinFrame {
     pub(crate) cloud: OwnedCloud,
     pub(crate) hash: u64,
+    pub(crate) guess: Option<Box<Guess>>,
 }
 
 impl ThinFrame {
@@ -74,6 +76,11 @@ impl Storage {
         }
     }
 
+    /// Whether it holds a person's joints.
+    pub fn has_joints(&self) -> bool {
+        matches!(self.kept, Kept::Points { joints: true, .. })
+    }
+
     /// The first step, a frame at a time, so that dense frames need not all be in memory.
     pub fn thin(&self, frame: &[Point]) -> Result<ThinFrame> {
         self.thin_cloud(Cloud::of_points(frame))
@@ -91,7 +98,10 @@ impl Storage {
         let hash = xxh3_64(bytemuck::cast_slice(points));
         let mut cloud = self.reduced(frame, self.points_a_frame(), hash)?;
         cloud.values.iter_mut().filter(|value| !value.is_finite()).for_each(|value| *value = 0.0);
-        Ok(ThinFrame { cloud, hash })
+        let guess = (self.has_joints() && !points.is_empty())
+            .then(|| guess_of(&cloud.points))
+            .transpose()?;
+        Ok(ThinFrame { cloud, hash, guess: guess.map(Box::new) })
     }
 
     pub(crate) fn reduced(&self, frame: Cloud, count: usize, seed: u64) -> Result<OwnedCloud> {
@@ -113,13 +123,19 @@ impl Storage {
     }
 }
 
+/// Of points in farthest-first order, whose start is spread evenly.
+pub(crate) fn guess_of(points: &[Point]) -> Result<Guess> {
+    Ok(BodyEncoder::built_in()?.guess(&points[..points.len().min(joints::network::POINTS)])?)
+}
+
 impl fmt::Display for Storage {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self.kept {
-            Kept::Points { count, thinning, stillness } => {
+            Kept::Points { count, thinning, stillness, joints } => {
                 let kind = if thinning == Thinning::Random { "random" } else { "farthest" };
                 let with = if stillness { " with their stillness" } else { "" };
-                write!(formatter, "{count} {kind} points a frame{with}")?;
+                let and = if joints { " and the joints" } else { "" };
+                write!(formatter, "{count} {kind} points a frame{with}{and}")?;
             }
             Kept::Cubes { size } => write!(formatter, "cubes of {size} m")?,
         }

@@ -1,8 +1,8 @@
 //! One pass over a prepared clip: the choices that every form of input makes alike.
 
-use crate::augment::Variation;
+use crate::augment::{Variation, noise};
 use crate::packed::PackedFrame;
-use crate::{Augmentation, Point, PreparedClip, Recipe};
+use crate::{Augmentation, Point, PreparedClip, Recipe, manner};
 use nalgebra::{Matrix3, Vector3};
 use rand::RngExt;
 use rand::seq::index;
@@ -55,6 +55,19 @@ impl<'a> Take<'a> {
             (&frames[frame], on_time)
         };
         (0..segments).map(frame).collect()
+    }
+
+    /// A time in each of the input's segments, as a share of the action. One outside it is its end.
+    pub fn shares(&mut self, augmentation: &Augmentation) -> impl Iterator<Item = f64> + use<> {
+        let edges = manner::uneven_segments(self.recipe.frames, augmentation.tempo, &mut self.rng);
+        let mut timeline = self.variation.timeline;
+        let mut pause = || f64::from(augmentation.pause) * self.rng.random::<f64>().powi(3);
+        (timeline.start, timeline.end) = (timeline.start - pause(), timeline.end + pause());
+        // Joints are interpolated, so one place serves all segments, and speeds stay true.
+        let within = self.within.unwrap_or_else(|| self.rng.random());
+        (0..self.recipe.frames).map(move |at| {
+            timeline.share(0, edges[at] + within * (edges[at + 1] - edges[at]), 1).clamp(0.0, 1.0)
+        })
     }
 
     /// Adds the sensor's channels of one point among `stored`. They have any unit and may be corrupt,
@@ -115,6 +128,12 @@ impl<'a> Take<'a> {
     #[inline]
     pub fn deform(&mut self, point: Point, stillness: f32) -> Point {
         self.variation.deform(point, stillness, &mut self.rng)
+    }
+
+    /// Augments a normalised joint, which is never a stray.
+    #[inline]
+    pub fn deform_joint(&mut self, joint: Vector3<f32>) -> Point {
+        (self.variation.linear * joint + noise(self.variation.jitter, &mut self.rng)).into()
     }
 
     /// Augments a point of a moved [`placement`](Self::placement).

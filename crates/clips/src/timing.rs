@@ -60,6 +60,27 @@ impl Spacing {
         }
     }
 
+    /// The middle of one of its `frames`, as a share of the duration.
+    pub fn middle(&self, frames: usize, frame: usize) -> f64 {
+        self.middles
+            .get(frame)
+            .map_or((frame as f64 + 0.5) / frames as f64, |&middle| middle.into())
+    }
+
+    /// The length of one, likewise.
+    pub fn step(&self, frames: usize) -> f64 {
+        if self.middles.is_empty() { (frames as f64).recip() } else { self.step.into() }
+    }
+
+    /// The frames to each side of a share of the duration, and how far it is from the first to the second.
+    pub fn around(&self, frames: usize, share: f64) -> ([usize; 2], f32) {
+        let nearest = self.frame(frames, share).0;
+        let before = nearest.saturating_sub(usize::from(self.middle(frames, nearest) > share));
+        let pair = [before, (before + 1).min(frames - 1)];
+        let [from, to] = pair.map(|frame| self.middle(frames, frame));
+        (pair, ((share - from) / (to - from).max(1e-12)).clamp(0.0, 1.0) as f32)
+    }
+
     /// The frame that is nearest to a share of the duration, and whether it was taken then rather
     /// than before or after a gap.
     pub fn frame(&self, frames: usize, share: f64) -> (usize, bool) {

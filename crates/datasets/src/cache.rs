@@ -53,7 +53,8 @@ impl Cache {
     pub fn prepare(&self, source: &Source, recipe: &Recipe) -> Result<Stored> {
         recipe.validate()?;
         let storage = recipe.storage();
-        if source.prepared_file().is_some() {
+        // Finding the joints of a set that lacks them is too slow to do at each draw.
+        if source.prepared_file().is_some() && !source.lacks_joints(storage)? {
             let measures = source.prepare(storage)?.measures();
             return Ok(Stored { measures, place: Place::Set { source: source.clone(), storage } });
         }
@@ -101,7 +102,8 @@ fn read_or_rebuild(
     expected: Option<Measures>,
 ) -> Result<PreparedClip> {
     let fits = |clip: &PreparedClip| {
-        clip.storage() == storage && expected.is_none_or(|expected| expected == clip.measures())
+        clip.check_storage(storage).is_ok()
+            && expected.is_none_or(|expected| expected == clip.measures())
     };
     let stored = fs::read(path).ok().and_then(|bytes| PreparedClip::from_bytes(&bytes).ok());
     let is_tame = |clip: &PreparedClip| matches!(clip.tamed(), Ok(None));

@@ -37,3 +37,13 @@ fn files_in(folder: &Path, levels: usize) -> Result<Vec<PathBuf>> {
     }
     Ok(files)
 }
+
+/// One take in twenty, which is only scored on, or else the others. They come in runs of ten, since
+/// neighbouring takes are often of one person doing one thing.
+pub fn held_out(motions: &[Motion], held_out: bool) -> impl Iterator<Item = &Motion> {
+    motions
+        .iter()
+        .enumerate()
+        .filter(move |(number, _)| (number / 10 % 20 == 10) == held_out)
+        .map(|take| take.1)
+}

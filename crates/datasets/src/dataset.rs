@@ -1,6 +1,8 @@
 use crate::benchmark::Benchmark;
 use crate::{Entry, Result, Split};
-use recordings::Sensor;
+use clips::Storage;
+use rayon::prelude::*;
+use recordings::{Sensor, Source};
 use std::path::Path;
 
 /// Clips that are read to tell what sensor a data set comes from.
@@ -44,8 +46,20 @@ impl Dataset {
 
     /// What its sensor offers, by some clips from all over it. It is `None` for depth cameras.
     pub fn sensor(&self) -> Result<Option<Sensor>> {
-        let probed = self.entries.iter().step_by(self.entries.len().div_ceil(PROBED).max(1));
-        Ok(Sensor::of(&probed.map(|entry| &entry.source).collect::<Vec<_>>())?)
+        Ok(Sensor::of(&self.probed(PROBED))?)
+    }
+
+    /// Whether half of some clips [show a body](clips::PreparedClip::shows_a_body) in a storage that
+    /// has joints. It passes over those that cannot be read.
+    pub fn shows_bodies(&self, storage: Storage) -> bool {
+        let shows = |source: &Source| Some(source.prepare(storage).ok()?.shows_a_body());
+        let shown: Vec<_> = self.probed(PROBED / 2).into_par_iter().filter_map(shows).collect();
+        !storage.sensing.declutter && 2 * shown.iter().filter(|&&body| body).count() >= shown.len()
+    }
+
+    fn probed(&self, count: usize) -> Vec<&Source> {
+        let step = self.entries.len().div_ceil(count).max(1);
+        self.entries.iter().step_by(step).map(|entry| &entry.source).collect()
     }
 
     /// Every clip, in a fixed order.

@@ -16,6 +16,7 @@ const OF_CLOUDS: f32 = 2.5;
 pub enum Note {
     OddSize { metres: f32, trained: Option<f32>, kind: Recorded },
     UnusedChannels(Vec<String>),
+    MirrorImages([String; 2]),
     NoKeyVoxels { clips: usize, total: usize },
     MixedUnits(crate::MixedUnits),
 }
@@ -38,6 +39,12 @@ impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::MixedUnits(ref clips) => clips.fmt(formatter),
+            Self::MirrorImages([ref one, ref other]) => write!(
+                formatter,
+                "{} and {} are mirror images, so each also teaches the other",
+                printable::name(one),
+                printable::name(other)
+            ),
             Self::UnusedChannels(ref names) => write!(
                 formatter,
                 "this model takes no {}, as its config or the model that it starts from has it",

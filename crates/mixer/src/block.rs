@@ -30,12 +30,17 @@ pub fn build(
     graph.add(mixed, within)
 }
 
-/// As one matrix product, which at these sizes is far quicker than a library's convolution.
-fn convolution(graph: &mut Graph, name: &str, sequence: Value, dilation: i32) -> Result<Value> {
+/// Each frame of `[frames, channels]` between those `dilation` before and after it. A convolution is
+/// then one matrix product, which at these sizes is far quicker than a library's.
+pub fn around(graph: &mut Graph, sequence: Value, dilation: i32) -> Result<Value> {
     let frames = graph.shape(sequence)[0] as i32;
     let before = graph.slice(sequence, 0, -dilation..frames - dilation)?;
     let after = graph.slice(sequence, 0, dilation..frames + dilation)?;
-    let around = graph.concat(&[before, sequence, after], 1)?;
+    graph.concat(&[before, sequence, after], 1)
+}
+
+fn convolution(graph: &mut Graph, name: &str, sequence: Value, dilation: i32) -> Result<Value> {
+    let around = around(graph, sequence, dilation)?;
     let taps = graph.linear(name, around, graph.width(sequence))?;
     graph.gelu(taps)
 }

@@ -20,6 +20,7 @@ mod config;
 mod error;
 mod map;
 
+pub use block::around;
 pub use config::{InterFrame, MapKind, MixerConfig};
 pub use error::{Error, Result};
 pub use graph;

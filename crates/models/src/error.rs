@@ -12,7 +12,9 @@ pub enum Error {
     UnknownPreset { name: String, known: Vec<&'static str> },
     #[error("`{key}` must be from {least} to {most}, but is {value}")]
     Setting { key: &'static str, least: usize, most: usize, value: usize },
-    #[error("`input.form.kind` must be frames for pointmapnet, streams for sfcnet, ranks for 3dv")]
+    #[error(
+        "`input.form.kind` must be body for bodymap, frames for pointmapnet, streams for sfcnet, ranks for 3dv"
+    )]
     OtherForm,
     #[error("cannot start from a model of other sizes: they differ at tensor `{0}`")]
     OtherSizes(String),
@@ -36,4 +38,10 @@ pub enum Error {
     Graph(#[from] graph::Error),
     #[error(transparent)]
     Live(#[from] live::Error),
+}
+
+impl From<archive::Error> for Error {
+    fn from(archive::Error { path, problem }: archive::Error) -> Self {
+        Self::File { path, problem }
+    }
 }

@@ -13,8 +13,6 @@
 //! # Ok::<(), models::Error>(())
 //! ```
 
-pub mod archive;
-pub mod body;
 mod config;
 mod error;
 pub mod export;
@@ -26,6 +24,7 @@ mod recognizer;
 mod shipped;
 mod watching;
 
+pub use archive;
 pub use clips;
 pub use config::{ModelConfig, batch};
 pub use error::{Error, Result};
@@ -33,9 +32,10 @@ pub use graph::{self, Backend, Device};
 pub use live::{BACKGROUND_CLASS, Event, Happening, LiveOptions};
 pub use model::{MODEL_FILE, Model};
 pub use networks::{
-    Fusion, Maps, NetworkConfig, PointMapNetConfig, SfcNetConfig, ThreeDvConfig, outputs,
+    BodyMapConfig, Fusion, Maps, NetworkConfig, PointMapNetConfig, SfcNetConfig, ThreeDvConfig,
+    outputs,
 };
-pub use presets::RECOMMENDED;
+pub use presets::{FOR_ANY_CLOUDS, RECOMMENDED};
 pub use provenance::Provenance;
 pub use recognizer::{Prediction, Recognizer};
 pub use shipped::shipped_names;

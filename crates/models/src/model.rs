@@ -1,6 +1,6 @@
-use crate::archive::{self, Archive, Header};
 use crate::networks::CLASSIFIER;
 use crate::{Error, ModelConfig, Provenance, Result, shipped};
+use archive::{Archive, Header};
 use clips::{Measures, Origin, Recorded};
 use graph::{Backend, Engine, Graph, Weights};
 use ndarray::Axis;
@@ -78,11 +78,11 @@ impl Model {
         {
             Some(bytes) if !path.exists() => Archive::of(path, bytes.into())?,
             None if !path.exists() => {
-                let names = shipped::shipped_names().join(" and ");
+                let names = shipped::shipped_names().join(", ");
                 let what = format!(
                     "no such model\n  help: name a run folder or a model file; {names} are built in"
                 );
-                return Err(archive::problem(path, what));
+                return Err(archive::problem(path, what).into());
             }
             _ => Archive::open(path)?,
         };
@@ -101,7 +101,7 @@ impl Model {
 
     /// Writes one safetensors file that holds all that prediction needs.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        archive::save(path.as_ref(), &*self.description, &self.weights)
+        Ok(archive::save(path.as_ref(), &*self.description, &self.weights)?)
     }
 
     /// Takes another model's weights, to be trained further. A class that it does not know by
@@ -112,7 +112,7 @@ impl Model {
             return Err(Error::OtherSizes(name.clone()));
         }
         for (name, tensor) in &mut ours {
-            let by_class = name.rsplit_once('.').is_some_and(|(layer, _)| layer == CLASSIFIER);
+            let by_class = name.strip_prefix(CLASSIFIER).is_some_and(|rest| rest.starts_with('.'));
             let shared_sizes = usize::from(by_class)..;
             let source = theirs.get(name).filter(|source| {
                 source.shape().get(shared_sizes.clone()) == tensor.shape().get(shared_sizes)

@@ -1,19 +1,23 @@
 use crate::{
-    Error, Fusion, Maps, ModelConfig, NetworkConfig, PointMapNetConfig, Result, SfcNetConfig,
-    ThreeDvConfig,
+    BodyMapConfig, Error, Fusion, Maps, ModelConfig, NetworkConfig, PointMapNetConfig, Result,
+    SfcNetConfig, ThreeDvConfig,
 };
 use clips::{
-    Centre, Fine, Form, FrameForm, Frequency, RankForm, Recipe, Scale, StreamForm, Thinning, Voxels,
+    BodyForm, Centre, Fine, Form, FrameForm, Frequency, RankForm, Recipe, Scale, StreamForm,
+    Thinning, Voxels,
 };
 use mixer::{InterFrame, MixerConfig};
 use pointnet2::{EncoderConfig, Grouping, LevelConfig};
 
-/// The preset to start with.
-pub const RECOMMENDED: &str = "pointmap-lite";
+/// The preset to start with, for people before a depth camera.
+pub const RECOMMENDED: &str = "bodymap";
+/// The one for anything else, such as a radar's returns, hands or animals.
+pub const FOR_ANY_CLOUDS: &str = "pointmap-lite";
 
 type Preset = (&'static str, fn() -> ModelConfig);
 
-const PRESETS: [Preset; 7] = [
+const PRESETS: [Preset; 8] = [
+    ("bodymap", bodymap),
     ("pointmap-lite", pointmap_lite),
     ("pointmapnet", pointmapnet),
     ("pointmapnet-small", pointmapnet_small),
@@ -93,6 +97,23 @@ fn pointmap_lite() -> ModelConfig {
     ModelConfig {
         input: Recipe { draws: 4, scale, centre, form, ..Recipe::of_frames(24, 96) },
         network: both_maps(encoder(&[], &[32, 64, 128]), mixer, 0),
+    }
+}
+
+fn bodymap() -> ModelConfig {
+    let form = Form::Body(BodyForm { stored_points: 512, focus: 15.0 });
+    let mixer =
+        MixerConfig { blocks: 2, inter_frame: InterFrame::Convolution, ..mlp_mixer(64, 64) };
+    let encoder = encoder(&[], &[32, 48, 96]);
+    let points = PointMapNetConfig { maps: Maps::Both, head_width: 0, encoder, mixer };
+    ModelConfig {
+        input: Recipe { draws: 4, scale: Scale::Stature, form, ..Recipe::of_frames(20, 84) },
+        network: NetworkConfig::BodyMap(BodyMapConfig {
+            width: 96,
+            blocks: 3,
+            points_share: 40,
+            points,
+        }),
     }
 }
 

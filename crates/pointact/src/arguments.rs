@@ -42,22 +42,25 @@ pub fn check_outside<'a>(output: &Path, mut clips: impl Iterator<Item = &'a Sour
 
 #[derive(Args)]
 pub struct ConfigArguments {
-    /// A model's name, such as pointmapnet-small, or a config file
-    #[arg(long, value_name = "NAME|FILE.toml", default_value = models::RECOMMENDED)]
-    model: String,
+    /// A model's name, such as pointmapnet-small, or a config file [default: as for train]
+    #[arg(long, value_name = "NAME|FILE.toml")]
+    model: Option<String>,
     #[command(flatten)]
     set: SetArguments,
 }
 
 impl ConfigArguments {
     pub fn config(&self, dataset: Option<&Dataset>) -> Result<RunConfig> {
-        let mut config = read_config(&self.model, dataset)?;
+        let mut config = read_config(self.model.as_deref(), dataset)?;
         self.set.apply(&mut config)?;
         Ok(config)
     }
 }
 
-pub fn read_config(model: &str, dataset: Option<&Dataset>) -> Result<RunConfig> {
+/// With no `model`, it is the one that suits the data.
+pub fn read_config(model: Option<&str>, dataset: Option<&Dataset>) -> Result<RunConfig> {
+    let suited = || dataset.map_or(Ok(models::RECOMMENDED), RunConfig::recommended_for);
+    let model = model.map_or_else(|| suited(), Ok)?;
     Ok(match Path::new(model) {
         path if path.extension().is_some() => RunConfig::read_for(path, dataset)?,
         _ => RunConfig::preset_for(model, dataset)?,

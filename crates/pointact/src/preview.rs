@@ -1,9 +1,9 @@
 //! A picture of what a model sees of a clip.
 
 use anyhow::{Result, bail};
-use clips::{Form, Point, PreparedClip, Recipe};
-use models::Device;
-use models::body::{BodyEncoder, Joints, follow, is_body_sized, skeleton};
+use clips::{Form, Point, Recipe};
+use joints::skeleton::PARENTS;
+use ndarray::Array3;
 use pictures::Legend;
 use recordings::Source;
 use std::path::Path;
@@ -13,11 +13,11 @@ pub fn picture(source: &Source, recipe: &Recipe, path: &Path) -> Result<Vec<u8>>
     let clip = source.prepare(recipe.storage())?;
     let input = recipe.input(&clip, 0)?;
     let seconds = match recipe.form {
-        Form::Frames(_) => clip.measures().seconds / recipe.frames as f32,
+        Form::Frames(_) | Form::Body(_) => clip.measures().seconds / recipe.frames as f32,
         _ => 1.0,
     };
     let legend =
-        Legend { name: &source.name(), unit: recipe.unit(&clip), lines: &bones(recipe, &clip)? };
+        Legend { name: &source.name(), unit: recipe.unit(&clip), lines: &bones(recipe, &input) };
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("gif") => Ok(pictures::animation(input.view(), seconds, legend)?),
         Some("png") => Ok(pictures::contact_sheet(input.view(), legend)?),
@@ -25,27 +25,12 @@ pub fn picture(source: &Source, recipe: &Recipe, path: &Path) -> Result<Vec<u8>>
     }
 }
 
-/// The skeleton in each frame that a model sees, where that is a dense body.
-fn bones(recipe: &Recipe, clip: &PreparedClip) -> Result<Vec<Vec<[Point; 2]>>> {
-    if recipe.sensing.declutter || !is_body_sized(clip.measures().metres) {
-        return Ok(Vec::new());
-    }
-    let (encoder, unit) = (BodyEncoder::built_in(Device::Cpu)?, recipe.unit(clip));
-    let guess = |frame: Vec<Point>| {
-        encoder
-            .guess(&frame.iter().map(|point| point.map(|value| value * unit)).collect::<Vec<_>>())
+/// The skeleton in each frame of an input that has one.
+fn bones(recipe: &Recipe, input: &Array3<f32>) -> Vec<Vec<[Point; 2]>> {
+    let bone = |frame, ends: [usize; 2]| {
+        ends.map(|joint| [0, 1, 2].map(|axis| input[[frame, joint, axis]]))
     };
-    let guesses: Vec<_> =
-        recipe.whole_frames(clip)?.into_iter().map(guess).collect::<Result<_, _>>()?;
-    let mut skeletons = follow(&guesses.iter().flatten().copied().collect::<Vec<_>>()).into_iter();
-    let bones = |joints: Joints| {
-        let bone = |(joint, parent): (&Point, usize)| {
-            [joint, &joints[parent]].map(|end| end.map(|metres| metres / unit))
-        };
-        joints.iter().zip(skeleton::PARENTS).map(bone).collect()
-    };
-    Ok(guesses
-        .iter()
-        .map(|guess| guess.and_then(|_| skeletons.next()).map_or_else(Vec::new, bones))
-        .collect())
+    let skeleton =
+        |frame| PARENTS.into_iter().enumerate().map(|ends| bone(frame, ends.into())).collect();
+    (0..recipe.frames).filter(|_| recipe.storage().has_joints()).map(skeleton).collect()
 }

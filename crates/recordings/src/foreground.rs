@@ -42,6 +42,7 @@ impl Source {
     pub fn prepare(&self, storage: Storage) -> Result<PreparedClip> {
         if let Some(file) = self.prepared_file() {
             let clip = read_prepared(file)?;
+            let clip = if storage.has_joints() { clip.with_joints().at(file)? } else { clip };
             return clip.check_storage(storage).map(|()| clip).at(file);
         }
         let thin = |frame: Cloud| Ok(storage.thin_cloud(frame)?);

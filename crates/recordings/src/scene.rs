@@ -43,7 +43,7 @@ impl Scene {
     }
 
     /// Clouds in metres, at a frame rate.
-    pub(crate) fn at_rate(fps: f32) -> Self {
+    pub fn at_rate(fps: f32) -> Self {
         Self { fps: Some(fps), is_up_stated: true, ..Self::default() }
     }
 

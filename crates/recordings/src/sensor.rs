@@ -53,7 +53,12 @@ impl Sensor {
         });
 
         let read = |declutter| {
-            let kept = Kept::Points { count: DENSE, thinning: Thinning::Random, stillness: false };
+            let kept = Kept::Points {
+                count: DENSE,
+                thinning: Thinning::Random,
+                stillness: false,
+                joints: false,
+            };
             let sensing = Sensing { channels, level: true, declutter };
             let clips =
                 sources.iter().filter_map(|source| source.prepare(Storage { kept, sensing }).ok());

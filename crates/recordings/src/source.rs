@@ -188,7 +188,13 @@ impl Source {
         if let Content::Prepared(file) = &self.content { Some(file) } else { None }
     }
 
-    /// A hash of everything that the points depend on, or `None` for a clip with no recording.
+    /// Whether it has been prepared without the joints that a storage needs.
+    pub fn lacks_joints(&self, storage: clips::Storage) -> Result<bool> {
+        let file = self.prepared_file().filter(|_| storage.has_joints());
+        file.map_or(Ok(false), |file| Ok(read_prepared(file)?.joints().is_empty()))
+    }
+
+    /// A hash of everything that the points depend on, or `None` for a clip with no file.
     pub fn digest(&self) -> Result<Option<u128>> {
         let mut hasher = Xxh3::new();
         let scene = Scene { background_path: None, ..self.scene()? };
@@ -207,7 +213,8 @@ impl Source {
                 write!(hasher, "{:?}", zipped.steps).at(&self.path)?;
                 zipped.frames.iter().for_each(|f| hasher.update(&f.signature()))
             }
-            Content::Made(_) | Content::Prepared(_) => return Ok(None),
+            Content::Prepared(file) => hasher.update(&read_whole_file(file).at(file)?),
+            Content::Made(_) => return Ok(None),
         }
         Ok(Some(hasher.digest128()))
     }

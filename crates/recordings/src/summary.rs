@@ -50,7 +50,12 @@ impl Source {
             return Ok(Survey { measures: read_prepared(file)?.measures(), wild: false });
         }
         const POINTS: usize = 256;
-        let kept = Kept::Points { count: POINTS, thinning: Thinning::Random, stillness: false };
+        let kept = Kept::Points {
+            count: POINTS,
+            thinning: Thinning::Random,
+            stillness: false,
+            joints: false,
+        };
         let storage = Storage { kept, sensing: Sensing::default() };
         let keep = |frame: Cloud| Ok((sketch(frame.points), storage.thin_cloud(frame)?));
         let Collected { frames, timing, origin } =

@@ -23,6 +23,9 @@ pub struct RunConfig {
 pub struct TrainingConfig {
     /// Passes over the training clips. The last one's weights are the result.
     pub epochs: usize,
+    /// An epoch passes over a small data set as often as fits into this many clips.
+    #[serde(default)]
+    pub fill: usize,
     /// Clips a step, over all processes. An epoch's batches are evened out.
     pub batch: usize,
     /// Each process takes its share of a batch in this many passes, to save memory. Batch norm
@@ -77,6 +80,7 @@ impl RunConfig {
         let training = &self.training;
         for (key, value, low, high) in [
             ("epochs", training.epochs as f64, 1.0, 1e6),
+            ("fill", training.fill as f64, 0.0, 1e6),
             ("batch", training.batch as f64, 2.0, 4096.0),
             ("accumulate", training.accumulate as f64, 1.0, 2048.0),
             ("dropout", training.dropout, 0.0, 0.9),

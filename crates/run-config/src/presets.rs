@@ -2,7 +2,7 @@ use crate::radar::OF_RADAR;
 use crate::{Precision, Result, RunConfig, TrainingConfig};
 use clips::{Augmentation, Form};
 use datasets::Dataset;
-use models::ModelConfig;
+use models::{ModelConfig, NetworkConfig};
 use std::mem::discriminant;
 
 impl RunConfig {
@@ -10,6 +10,14 @@ impl RunConfig {
     pub fn preset(name: &str) -> Result<Self> {
         let ModelConfig { input, network } = ModelConfig::preset(name)?;
         let training = match name {
+            "bodymap" => TrainingConfig {
+                epochs: 120,
+                fill: 256,
+                batch: 32,
+                learning_rate: 5e-3,
+                dropout: 0.3,
+                ..ONE_CYCLE
+            },
             "pointmap-lite" => TrainingConfig { epochs: 160, dropout: 0.3, ..ONE_CYCLE },
             "pointmapnet" => TrainingConfig {
                 epochs: 80,
@@ -26,6 +34,7 @@ impl RunConfig {
             _ => ONE_CYCLE,
         };
         let augmentation = match name {
+            "bodymap" => OF_BODIES,
             "pointmap-lite" => {
                 Augmentation { pace: 0.3, reach: 0.04, strays: 0.001, ..AUGMENTATION }
             }
@@ -38,7 +47,34 @@ impl RunConfig {
         Ok(Self { input, network, training, augmentation })
     }
 
-    /// The same for a data set, of which it reads a few clips.
+    /// That of the built-in `everyday`. It has no points' branch, since no drawn surface is a real one.
+    pub fn everyday() -> Result<Self> {
+        let mut config = Self::preset(models::RECOMMENDED)?;
+        (config.input.frames, config.input.points, config.input.draws) =
+            (24, clips::joints::skeleton::JOINTS, 2);
+        if let (Form::Body(form), NetworkConfig::BodyMap(network)) =
+            (&mut config.input.form, &mut config.network)
+        {
+            (form.stored_points, network.blocks) = (clips::joints::network::POINTS, 4);
+        }
+        config.training = TrainingConfig { epochs: 30, batch: 64, dropout: 0.2, ..config.training };
+        config.augmentation = Augmentation {
+            mirror: 0.0,
+            blend: 0.2,
+            pace: 0.2,
+            jitter: 0.005,
+            ..config.augmentation
+        };
+        Ok(config)
+    }
+
+    /// The preset that suits a data set, of which it reads a few clips.
+    pub fn recommended_for(dataset: &Dataset) -> Result<&'static str> {
+        let storage = Self::preset_for(models::RECOMMENDED, Some(dataset))?.input.storage();
+        Ok(if dataset.shows_bodies(storage) { models::RECOMMENDED } else { models::FOR_ANY_CLOUDS })
+    }
+
+    /// A [preset](Self::preset) for a data set, of which it reads a few clips.
     ///
     /// It takes the channels that the clips' sensor offers, and `pointmap-lite` is suited to a
     /// radar's few points. On NTU RGB+D, `sfcnet` and `3dv` are [as published](
@@ -48,7 +84,7 @@ impl RunConfig {
         let Some(dataset) = dataset else { return Ok(config) };
         if let Some(sensor) = dataset.sensor()? {
             config.input.sensing = sensor.sensing;
-            if name == "pointmap-lite" && sensor.is_sparse() {
+            if name == models::FOR_ANY_CLOUDS && sensor.is_sparse() {
                 config.suit_to_radar(&sensor, dataset.entries().len());
             }
             return Ok(config);
@@ -72,8 +108,10 @@ impl RunConfig {
             let network = ModelConfig::preset(name).ok()?.network;
             Some((network == model.network, discriminant(&network) == discriminant(&model.network)))
         };
-        let names = ModelConfig::preset_names().into_iter().rev();
-        let name = names.max_by_key(likeness).unwrap_or(models::RECOMMENDED);
+        let is_body = |form: &Form| matches!(form, Form::Body(_));
+        let fits = |name: &&str| (*name == models::RECOMMENDED) == is_body(&model.input.form);
+        let names = ModelConfig::preset_names().into_iter().filter(fits).rev();
+        let name = names.max_by_key(likeness).unwrap_or(models::FOR_ANY_CLOUDS);
         let mut config = Self {
             input: model.input.clone(),
             network: model.network.clone(),
@@ -88,6 +126,7 @@ impl RunConfig {
 
 const ONE_CYCLE: TrainingConfig = TrainingConfig {
     epochs: 60,
+    fill: 0,
     batch: 16,
     accumulate: 1,
     learning_rate: 3e-3,
@@ -101,7 +140,7 @@ const ONE_CYCLE: TrainingConfig = TrainingConfig {
     seed: 0,
 };
 
-const AUGMENTATION: Augmentation = Augmentation {
+pub const AUGMENTATION: Augmentation = Augmentation {
     trim: 0.12,
     time_warp: 0.25,
     pace: 0.0,
@@ -116,6 +155,31 @@ const AUGMENTATION: Augmentation = Augmentation {
     dropout: 0.0,
     gain: 0.0,
     mute: 0.0,
+    limbs: 0.0,
+    vigour: 0.0,
+    tempo: 0.0,
+    pause: 0.0,
+    hide: 0.0,
+    mirror: 0.0,
+    blend: 0.0,
+};
+
+const OF_BODIES: Augmentation = Augmentation {
+    trim: 0.1,
+    pace: 0.3,
+    yaw: 0.25,
+    pitch: 0.1,
+    roll: 0.08,
+    reach: 0.04,
+    strays: 0.001,
+    limbs: 0.09,
+    vigour: 0.3,
+    tempo: 0.3,
+    pause: 0.3,
+    hide: 0.4,
+    mirror: 0.25,
+    blend: 0.4,
+    ..AUGMENTATION
 };
 
 /// With the SFCNet paper's jitter and dropout.

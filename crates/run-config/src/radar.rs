@@ -1,6 +1,7 @@
 //! `pointmap-lite` for a radar, whose frames are a few returns each.
 
 use crate::RunConfig;
+use crate::presets::AUGMENTATION;
 use clips::{Augmentation, Centre, Form, Scale};
 use datasets::recordings::Sensor;
 use models::NetworkConfig;
@@ -23,7 +24,7 @@ pub const OF_RADAR: Augmentation = Augmentation {
     strays: 0.001,
     dropout: 0.6,
     gain: 1.0,
-    mute: 0.0,
+    ..AUGMENTATION
 };
 
 /// A few clips show only one room and one setting of the radar, which the model would learn instead.

@@ -78,7 +78,7 @@ impl<'a> Epochs<'a> {
         for epoch in self.history().len()..config.training.epochs {
             self.run_steps(epoch, observer)?;
             self.settle()?;
-            let clips = self.loader.clips.len() as f64;
+            let clips = self.loader.draws() as f64;
             let [loss, train_accuracy] = self.state.tally.map(|sum| sum / clips);
             let mut validation_accuracy = None;
             if !validation.is_empty() {

@@ -57,3 +57,15 @@ impl Error {
         Self::File { path: path.to_owned(), problem: problem.to_string() }
     }
 }
+
+impl From<models::archive::Error> for Error {
+    fn from(error: models::archive::Error) -> Self {
+        models::Error::from(error).into()
+    }
+}
+
+impl From<joints::Error> for Error {
+    fn from(error: joints::Error) -> Self {
+        clips::Error::from(error).into()
+    }
+}

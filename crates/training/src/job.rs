@@ -4,7 +4,7 @@ use crate::loader::Loader;
 use crate::run_folder::RunFolder;
 use crate::{
     Alone, CustomOperations, Error, Evaluation, MixedUnits, Note, Observer, Overlap, Progress,
-    Result, RunConfig, Score, Team, report, verdict,
+    Result, RunConfig, Score, Team, mixing, report, verdict,
 };
 use clips::{Form, Recorded};
 use datasets::{Cache, Entry, Split, Stored};
@@ -98,7 +98,8 @@ impl Job<'_> {
         // Only now is anything written, so a run that could not start leaves nothing in the way.
         let folder = RunFolder::open(folder, config, self.resume, *team)?;
         let labels = &labels[..train.len()];
-        let loader = Loader::new(
+        let twins = self.twins(train, labels, &classes, observer)?;
+        let mut loader = Loader::new(
             config,
             start.graph(),
             self.device,
@@ -106,6 +107,7 @@ impl Job<'_> {
             labels,
             [team.rank(), team.size()],
         );
+        loader.twins = &twins;
         let mut epochs = Epochs::restore(self, &folder, loader, &mut learner)?;
         let [finished] = team.any([folder.model().exists()]);
         let model = if finished {
@@ -192,6 +194,26 @@ impl Job<'_> {
         let clips = prepare(entries, &config.input, cache, observer)?;
         refuse_duplicates(entries, &clips, self.split.train.len())?;
         Ok(clips)
+    }
+
+    fn twins(
+        &self,
+        clips: &[Stored],
+        labels: &[i64],
+        classes: &[String],
+        observer: Observer,
+    ) -> Result<Vec<usize>> {
+        let RunConfig { input, augmentation, .. } = &self.config;
+        if augmentation.mirror == 0.0 || !matches!(input.form, Form::Body(_)) {
+            return Ok(Vec::new());
+        }
+        let twins = mixing::twins(input, clips, labels, classes.len())?;
+        for (class, &twin) in twins.iter().enumerate().filter(|(class, twin)| class < twin) {
+            observer(Progress::Note(Note::MirrorImages(
+                [class, twin].map(|class| classes[class].clone()),
+            )));
+        }
+        Ok(twins)
     }
 
     fn provenance(&self, clips: &[Stored]) -> Provenance {

@@ -9,7 +9,7 @@ use models::graph::{Graph, Value};
 use models::{Backend, Model, outputs};
 use std::sync::Arc;
 use tch::nn::VarStore;
-use tch::{Device, Kind, Reduction, Tensor};
+use tch::{Device, Kind, Tensor};
 
 /// What scores a model that trains on `device`. On the CPU that is what will run it afterwards,
 /// unless it needs `custom` operations.
@@ -112,8 +112,8 @@ impl Learner {
         team: &dyn Team,
     ) -> Result<()> {
         let Self { replays, network, logits, device, optimiser, tally, config, .. } = self;
-        for Shard { inputs, labels, share, dropout } in shards {
-            let staged = [inputs, labels, share].into_iter().chain(dropout);
+        for Shard { inputs, targets, share, dropout } in shards {
+            let staged = [inputs, targets, share].into_iter().chain(dropout);
             let shard = staged.map(|tensor| upload(tensor, *device));
             replays.run(shard.collect::<graph_torch::Result<_>>()?, |shard| {
                 with_tf32(|| pass(network, *logits, optimiser, config, shard, tally))
@@ -146,18 +146,28 @@ fn pass(
     shard: &[Tensor],
     tally: &Tensor,
 ) -> Result<()> {
-    let [inputs, labels, share, dropout @ ..] = shard else { unreachable!("a shard has these") };
+    let [inputs, targets, share, dropout @ ..] = shard else { unreachable!("a shard has these") };
     let scores =
         || network.run(inputs, Mode::Train, dropout, &[logits]).map(|mut all| all.remove(0));
     let scores = match config.precision {
         Precision::F32 => scores()?,
         Precision::Bf16 => with_bf16(scores)?.f_to_kind(Kind::Float)?,
     };
+    // As `[clips, branches, classes]`.
+    let (clips, classes) = targets.size2()?;
+    let scores = scores
+        .f_reshape([clips, -1, classes])?
+        .f_log_softmax(2, Kind::Float)?
+        .f_mean_dim(1, false, None)?;
     let smoothing = config.label_smoothing;
-    let losses =
-        scores.f_cross_entropy_loss::<Tensor>(labels, None, Reduction::None, -100, smoothing)?;
+    let smoothed =
+        targets.f_mul_scalar(1.0 - smoothing)?.f_add_scalar(smoothing / classes as f64)?;
+    let losses = scores.f_mul(&smoothed)?.f_sum_dim_intlist(1, false, None)?.f_neg()?;
     optimiser.accumulate(&losses.f_mul(share)?.f_sum(Kind::Float)?)?;
-    let right = scores.f_argmax(1, false)?.f_eq_tensor(labels)?.f_to_kind(Kind::Float)?;
+    let right = scores
+        .f_argmax(1, false)?
+        .f_eq_tensor(&targets.f_argmax(1, false)?)?
+        .f_to_kind(Kind::Float)?;
     let results = Tensor::f_stack(&[losses.f_detach()?, right], 0)?;
     let _ = tally.shallow_clone().f_add_(&results.f_sum_dim_intlist(1, false, None)?)?;
     Ok(())
@@ -211,7 +221,8 @@ mod tests {
     #[test]
     #[ignore = "needs a GPU"]
     fn gpu_steps_are_those_of_the_cpu() {
-        for preset in ["pointmap-lite", "pointmapnet-small", "sfcnet-small", "3dv-small"] {
+        for preset in ["bodymap", "pointmap-lite", "pointmapnet-small", "sfcnet-small", "3dv-small"]
+        {
             let [cpu, gpu] = [Device::Cpu, Device::Cuda(0)].map(|device| learn(preset, device));
             let losses = difference(&Tensor::from_slice(&gpu.0), &Tensor::from_slice(&cpu.0));
             let gradients = difference(&gpu.1, &cpu.1);

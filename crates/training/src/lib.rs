@@ -28,6 +28,7 @@ mod gpu;
 mod job;
 mod learner;
 mod loader;
+mod mixing;
 mod pretraining;
 mod report;
 mod run_folder;
@@ -45,7 +46,7 @@ pub use evaluation::{
 pub use gpu::take_own_stream;
 pub use graph_torch::CustomOperations;
 pub use job::Job;
-pub use pretraining::{Pretrained, Pretraining};
+pub use pretraining::{Pretrained, Pretraining, train_everyday};
 pub use run_config::{Precision, RunConfig, TrainingConfig};
 pub use run_folder::new_run_folder;
 pub use tch::Device;

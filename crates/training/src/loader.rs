@@ -1,9 +1,11 @@
 //! From stored clips to batches of inputs.
 
-use crate::{Result, RunConfig, balance, schedule};
+use crate::{Result, RunConfig, balance, mixing, schedule};
+use clips::Form;
 use datasets::Stored;
 use graph_torch::{stage, tensor_of};
 use models::graph::{Graph, Operation};
+use models::outputs;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -17,7 +19,8 @@ pub type Draw = (usize, usize);
 /// The clips that go through the network together, staged for its device.
 pub struct Shard {
     pub inputs: Tensor,
-    pub labels: Tensor,
+    /// `[clips, classes]`: the probabilities to learn.
+    pub targets: Tensor,
     /// What each clip's loss counts for in that of its whole batch.
     pub share: Tensor,
     /// A factor for each number of each of the graph's dropout nodes.
@@ -31,6 +34,8 @@ pub struct Loader<'a> {
     pub config: &'a RunConfig,
     pub clips: &'a [Stored],
     pub labels: &'a [i64],
+    /// The class of each class's mirror image. One that is not listed keeps its own.
+    pub twins: &'a [usize],
     /// This process's number, and how many there are.
     rank: [usize; 2],
     graph: &'a Graph,
@@ -46,24 +51,34 @@ impl<'a> Loader<'a> {
         labels: &'a [i64],
         rank: [usize; 2],
     ) -> Self {
-        Self { config, clips, labels, rank, graph, device }
+        Self { config, clips, labels, twins: &[], rank, graph, device }
     }
 
     pub fn shards_a_batch(&self) -> usize {
         self.rank[1] * self.config.training.accumulate
     }
 
+    /// In an epoch.
+    pub fn draws(&self) -> usize {
+        self.clips.len() * (self.config.training.fill / self.clips.len()).max(1)
+    }
+
     pub fn batches(&self) -> Vec<Range<usize>> {
-        schedule::batches(self.clips.len(), self.config.training.batch, self.shards_a_batch())
+        schedule::batches(self.draws(), self.config.training.batch, self.shards_a_batch())
     }
 
     /// An epoch's draws, in their order.
     pub fn order(&self, epoch: usize) -> Vec<Draw> {
         let rng = &mut self.stream(epoch, u32::MAX);
-        let balanced = self.config.training.balance.then(|| balance::draw(self.labels, rng));
-        let mut order = balanced
-            .flatten()
-            .unwrap_or_else(|| (0..self.clips.len()).map(|clip| (clip, 0)).collect());
+        let mut order = Vec::new();
+        while order.len() < self.draws() {
+            let balanced = self.config.training.balance.then(|| balance::draw(self.labels, rng));
+            let pass = balanced
+                .flatten()
+                .unwrap_or_else(|| (0..self.clips.len()).map(|clip| (clip, 0)).collect());
+            let earlier = order.len();
+            order.extend(pass.into_iter().map(|(clip, repeat)| (clip, earlier + repeat)));
+        }
         order.shuffle(rng);
         order
     }
@@ -83,12 +98,23 @@ impl<'a> Loader<'a> {
         };
         let shard = |part: Range<usize>| {
             let clips = &batch[part];
-            let inputs: Vec<_> = clips.par_iter().map(draw).collect::<Result<_>>()?;
-            let labels: Vec<_> = clips.iter().map(|&(clip, _)| self.labels[clip]).collect();
+            let mut inputs: Vec<_> = clips.par_iter().map(draw).collect::<Result<_>>()?;
+            let mut labels: Vec<_> =
+                clips.iter().map(|&(clip, _)| self.labels[clip] as usize).collect();
+            let mut shares = vec![0.0; clips.len()];
+            if let Form::Body(_) = input.form {
+                let rng = &mut self.stream(epoch, 1 << 30 | clips[0].0 as u32);
+                rng.set_word_pos((clips[0].1 as u128) << 40);
+                mixing::mirror(&mut inputs, &mut labels, self.twins, augmentation.mirror, rng);
+                shares = mixing::blend(&mut inputs, augmentation.blend, rng);
+            }
+            let classes =
+                self.graph.width(self.graph.output(outputs::LOGITS).map_err(models::Error::from)?);
+            let targets = mixing::targets(&labels, &shares, classes);
             let shape = [&[inputs.len()], &input.shape()[..]].concat();
             Ok(Shard {
                 inputs: stage(tensor_of(&models::batch(input, &inputs)?, &shape)?, self.device)?,
-                labels: stage(Tensor::f_from_slice(&labels)?, self.device)?,
+                targets: stage(tensor_of(&targets, &[clips.len(), classes])?, self.device)?,
                 share: stage(Tensor::f_from_slice(&[1.0 / batch.len() as f32])?, self.device)?,
                 dropout: self.dropout(epoch, clips)?,
             })
@@ -103,7 +129,8 @@ impl<'a> Loader<'a> {
 
     /// Not from torch's generator, whose state cannot be saved.
     fn dropout(&self, epoch: usize, clips: &[Draw]) -> Result<Vec<Tensor>> {
-        let seed = self.stream(epoch, 1 << 31 | clips[0].0 as u32).random();
+        let seed =
+            self.stream(epoch, 1 << 31 | clips[0].0 as u32).random::<u64>() ^ clips[0].1 as u64;
         let (mut rng, kept) = (ChaCha8Rng::seed_from_u64(seed), 1.0 - self.config.training.dropout);
         let mut factor = |_| if rng.random_bool(kept) { kept.recip() as f32 } else { 0.0 };
         let mut masks = Vec::new();

@@ -37,7 +37,12 @@ impl FrameForm {
 
     pub(super) fn kept(&self) -> Kept {
         let stillness = self.stillness || self.focus > 0.0;
-        Kept::Points { count: self.stored_points, thinning: self.thinning, stillness }
+        Kept::Points {
+            count: self.stored_points,
+            thinning: self.thinning,
+            stillness,
+            joints: false,
+        }
     }
 
     pub(super) fn write(&self, take: &mut Take, values: &mut Vec<f32>) {
@@ -50,7 +55,7 @@ impl FrameForm {
             }
             let density = self.density.then(|| 0.15 * take.density(frame).ln_1p());
             let picks = match self.focus > 0.0 {
-                true => self.focused_picks(take, frame),
+                true => focused_picks(take, frame, self.focus, take.recipe.points, |_| true),
                 false => take.picks(frame.len()).collect(),
             };
             for index in picks {
@@ -62,21 +67,31 @@ impl FrameForm {
             }
         }
     }
+}
 
-    /// Priority sampling: the lowest of uniform draws, each divided by its point's weight.
-    fn focused_picks(&self, take: &mut Take, frame: &PackedFrame) -> Vec<usize> {
-        let mut draws = vec![0u16; frame.len()];
-        take.rng.fill(&mut draws[..]);
-        let priority = |(index, &draw): (usize, &u16)| {
-            let weight = 1.0 + self.focus * (1.0 - frame.stillness(index)).powi(2);
-            u64::from((f32::from(draw) / weight).to_bits()) << 32 | index as u64
-        };
-        let mut ranked: Vec<u64> = draws.iter().enumerate().map(priority).collect();
-        let kept = take.kept_of(ranked.len());
-        if kept < ranked.len() {
-            ranked.select_nth_unstable(kept);
-        }
-        let picks = ranked[..kept].iter().cycle().take(take.recipe.points);
-        picks.map(|&priority| priority as u32 as usize).collect()
+/// Priority sampling: the lowest of uniform draws, each divided by its point's weight. A point that
+/// is not `seen` comes last.
+pub fn focused_picks(
+    take: &mut Take,
+    frame: &PackedFrame,
+    focus: f32,
+    count: usize,
+    is_seen: impl Fn(usize) -> bool,
+) -> Vec<usize> {
+    if count == 0 {
+        return Vec::new();
     }
+    let mut draws = vec![0u16; frame.len()];
+    take.rng.fill(&mut draws[..]);
+    let priority = |(index, &draw): (usize, &u16)| {
+        let weight = 1.0 + focus * (1.0 - frame.stillness(index)).powi(2);
+        let rank = f32::from(draw) / weight + if is_seen(index) { 0.0 } else { 1e5 };
+        u64::from(rank.to_bits()) << 32 | index as u64
+    };
+    let mut ranked: Vec<u64> = draws.iter().enumerate().map(priority).collect();
+    let kept = take.kept_of(ranked.len().min(count));
+    if kept < ranked.len() {
+        ranked.select_nth_unstable(kept);
+    }
+    ranked[..kept].iter().cycle().take(count).map(|&priority| priority as u32 as usize).collect()
 }

@@ -1,17 +1,19 @@
 //! The kinds of input that the models take.
 
+mod body;
 mod frames;
 mod ranks;
 mod streams;
 mod voxels;
 
+pub use body::BodyForm;
 pub use frames::FrameForm;
 pub use ranks::RankForm;
 pub use streams::{Fine, Frequency, StreamForm};
 pub use voxels::Voxels;
 
 use crate::take::Take;
-use crate::{Kept, Result};
+use crate::{Augmentation, Kept, Result};
 use ndarray::Array3;
 use serde::{Deserialize, Serialize};
 
@@ -26,12 +28,15 @@ pub enum Form {
     Streams(StreamForm),
     /// 3DV's cloud of rank-pooled voxels, then a few frames.
     Ranks(RankForm),
+    /// Joints and points for each frame.
+    Body(BodyForm),
 }
 
 impl Form {
     pub(crate) fn validate(&self, points: usize) -> Result<()> {
         match self {
             Self::Frames(form) => form.validate(points),
+            Self::Body(form) => form.validate(points),
             Self::Streams(form) => form.validate(),
             Self::Ranks(form) => form.validate(),
         }
@@ -40,6 +45,7 @@ impl Form {
     pub(crate) fn clouds_and_channels(&self, frames: usize) -> (usize, usize) {
         match self {
             Self::Frames(form) => (frames, form.channels()),
+            Self::Body(_) => (frames, BodyForm::CHANNELS),
             Self::Streams(form) => (2, form.channels()),
             Self::Ranks(form) => (1 + form.appearance_frames, RankForm::CHANNELS),
         }
@@ -48,17 +54,23 @@ impl Form {
     pub(crate) fn kept(&self) -> Kept {
         match self {
             Self::Frames(form) => form.kept(),
+            Self::Body(form) => form.kept(),
             Self::Streams(StreamForm { voxels, .. }) | Self::Ranks(RankForm { voxels, .. }) => {
                 voxels.kept()
             }
         }
     }
 
-    pub(crate) fn input(&self, take: &mut Take) -> Result<Array3<f32>> {
+    pub(crate) fn input(
+        &self,
+        take: &mut Take,
+        augmentation: &Augmentation,
+    ) -> Result<Array3<f32>> {
         let shape = take.recipe.shape();
         let mut values = Vec::with_capacity(shape.iter().product());
         match self {
             Self::Frames(form) => form.write(take, &mut values),
+            Self::Body(form) => form.write(take, augmentation, &mut values),
             Self::Streams(form) => form.write(take, &mut values)?,
             Self::Ranks(form) => form.write(take, &mut values)?,
         }

@@ -1,14 +1,14 @@
 use super::outputs::{LOGITS, SCORES};
 use graph::{Graph, Result, Value};
 
-/// The layer that has a row for each class.
+/// The start of the name of any layer that has a row for each class.
 pub const CLASSIFIER: &str = "head.output";
 
 /// With a width of 0, it is only a batch norm.
-pub fn hidden_layer(graph: &mut Graph, features: Value, width: usize) -> Result<Value> {
+pub fn hidden_layer(graph: &mut Graph, name: &str, features: Value, width: usize) -> Result<Value> {
     match width {
-        0 => graph.batch_norm("head.norm", features),
-        _ => graph.dense("head.hidden", features, width),
+        0 => graph.batch_norm(&format!("{name}.norm"), features),
+        _ => graph.dense(&format!("{name}.hidden"), features, width),
     }
 }
 

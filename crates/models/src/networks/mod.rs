@@ -1,11 +1,13 @@
 //! The architectures. Each describes a clip, and one kind of head classifies the description.
 
+mod bodymap;
 mod head;
 pub mod outputs;
 mod pointmapnet;
 mod sfcnet;
 mod threedv;
 
+pub use bodymap::BodyMapConfig;
 pub use head::CLASSIFIER;
 pub use pointmapnet::{Maps, PointMapNetConfig};
 pub use sfcnet::{Fusion, SfcNetConfig};
@@ -21,6 +23,8 @@ use serde::{Deserialize, Serialize};
 #[serde(tag = "architecture", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum NetworkConfig {
+    /// Convolutions over the joints, beside a PointMapNet over the points.
+    BodyMap(BodyMapConfig),
     /// Appearance and motion maps over a PointNet++ of each frame.
     PointMapNet(PointMapNetConfig),
     /// A fine and a coarse stream of voxels, fused by attention.
@@ -38,7 +42,13 @@ impl NetworkConfig {
     pub(crate) fn graph(&self, input: &Recipe, classes: usize) -> Result<Graph> {
         let mut graph = Graph::new(&input.shape())?;
         let (joint, head_width) = match (self, &input.form) {
-            (Self::PointMapNet(own), Form::Frames(_)) => (own.build(&mut graph)?, own.head_width),
+            (Self::PointMapNet(own), Form::Frames(_)) => {
+                let frames = graph.input();
+                (own.build(&mut graph, frames)?, own.head_width)
+            }
+            (Self::BodyMap(own), Form::Body(_)) => {
+                return own.build(&mut graph, classes).map(|()| graph);
+            }
             (Self::SfcNet(own), Form::Streams(_)) => (own.build(&mut graph)?, own.head_width),
             (Self::ThreeDv(own), Form::Ranks(_)) => (own.build(&mut graph)?, own.head_width),
             (Self::Graph(own), _) => return with_classifier(own.clone(), input, classes),
@@ -46,7 +56,7 @@ impl NetworkConfig {
         };
         check_width("head_width", head_width, 0)?;
         graph.set_output(outputs::JOINT, joint)?;
-        let hidden = head::hidden_layer(&mut graph, joint, head_width)?;
+        let hidden = head::hidden_layer(&mut graph, "head", joint, head_width)?;
         head::classify(&mut graph, hidden, classes)?;
         Ok(graph)
     }

@@ -42,9 +42,8 @@ impl Maps {
 }
 
 impl PointMapNetConfig {
-    /// The input is `[frames, points, channels]`. It returns the joint features.
-    pub(super) fn build(&self, graph: &mut Graph) -> Result<Value> {
-        let frames = graph.input();
+    /// `frames` is `[frames, points, channels]`. It returns the joint features.
+    pub(super) fn build(&self, graph: &mut Graph, frames: Value) -> Result<Value> {
         let actions = self.encoder.build(graph, "encoder", frames)?;
         let mut maps = Vec::new();
         for &(name, kind) in self.maps.kinds() {

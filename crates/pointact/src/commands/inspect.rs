@@ -24,9 +24,9 @@ pub struct Inspect {
     /// Draw what a model sees of the clip, or of a data set's first: a .gif, or a .png of all frames
     #[arg(long, value_name = "FILE")]
     preview: Option<PathBuf>,
-    /// The model of the preview: a name, a config file or a trained model
-    #[arg(long, value_name = "MODEL", default_value = models::RECOMMENDED)]
-    model: String,
+    /// The model of the preview: a name, a config file or a trained model [default: as for train]
+    #[arg(long, value_name = "MODEL")]
+    model: Option<String>,
     #[command(flatten)]
     set: SetArguments,
     /// Draw the clip's depth motion image
@@ -113,16 +113,16 @@ impl Inspect {
         output.print(
             &text,
             json!({
-                           "frames": frames,
-                           "empty_frames": empty_frames,
-                           "missing_frames": missing_frames,
-            "seconds": seconds,
-                           "points": points,
-                           "mean": mean,
-                           "foreground": foreground,
-                           "metres": metres,
-                           "wild": wild,
-                       }),
+                "frames": frames,
+                "empty_frames": empty_frames,
+                "missing_frames": missing_frames,
+                "seconds": seconds,
+                "points": points,
+                "mean": mean,
+                "foreground": foreground,
+                "metres": metres,
+                "wild": wild,
+            }),
         )
     }
 
@@ -155,13 +155,14 @@ impl Inspect {
     }
 
     fn recipe(&self, dataset: &Dataset) -> Result<Recipe> {
-        let path = Path::new(&self.model);
-        let is_trained = models::shipped_names().contains(&&*self.model)
+        let name = self.model.as_deref().unwrap_or_default();
+        let path = Path::new(name);
+        let is_trained = models::shipped_names().contains(&name)
             || path.exists()
                 && path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("toml"));
         let mut config = match is_trained {
             true => run_config::RunConfig::for_model(Model::load(path, Device::Cpu)?.config())?,
-            false => read_config(&self.model, Some(dataset))?,
+            false => read_config(self.model.as_deref(), Some(dataset))?,
         };
         self.set.apply(&mut config)?;
         config.input.validate()?;

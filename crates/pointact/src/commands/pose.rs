@@ -2,8 +2,7 @@ use crate::output::Output;
 use crate::scene::SceneArguments;
 use anyhow::{Result, ensure};
 use clips::Sensing;
-use models::Device;
-use models::body::{BodyEncoder, Joints, follow, is_body_sized, skeleton};
+use joints::{BodyEncoder, Joints, follow, is_body_sized, skeleton};
 use recordings::Feed;
 use serde_json::{Map, json};
 use std::path::PathBuf;
@@ -22,8 +21,8 @@ pub struct Pose {
 impl Pose {
     pub fn run(self, output: Output) -> Result<()> {
         let encoder = match &self.encoder {
-            Some(path) => BodyEncoder::load(path, Device::Cpu)?,
-            None => BodyEncoder::built_in(Device::Cpu)?,
+            Some(path) => BodyEncoder::load(path)?,
+            None => BodyEncoder::built_in()?.clone(),
         };
         let (scene, sensing) =
             (self.scene.options(), Sensing { level: true, ..Sensing::default() });
@@ -33,9 +32,9 @@ impl Pose {
             let metres = clips::longest_side(seen.cloud.points);
             if !is_body_sized(metres) {
                 odd_size = odd_size.or((metres > 0.0).then_some(metres));
-            } else if let Some(guess) = encoder.guess(seen.cloud.points)?.filter(|_| !seen.stale) {
+            } else if seen.cloud.points.len() >= joints::FEWEST_POINTS && !seen.stale {
                 shown.push((frame, seen.time));
-                guesses.push(guess);
+                guesses.push(encoder.guess(seen.cloud.points)?);
             }
             frame += 1;
         }

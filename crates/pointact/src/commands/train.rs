@@ -9,7 +9,7 @@ use std::path::PathBuf;
 pub struct Train {
     #[command(flatten)]
     pub data: DataArguments,
-    /// A model's name or a config file [default: the sizes of --init, else pointmap-lite]
+    /// A model's name or a config file [default: the sizes of --init, else bodymap for people and pointmap-lite for other data]
     #[arg(long, value_name = "NAME|FILE.toml")]
     pub model: Option<String>,
     #[command(flatten)]
@@ -49,12 +49,24 @@ pub struct Train {
 }
 
 impl Train {
+    /// The default that a resumed run took, so that it is not chosen anew.
+    fn begun_model(&self) -> Option<&'static str> {
+        let run = self.out.as_ref().filter(|_| self.resume)?;
+        let config = [run.clone(), run.join("fold-1")]
+            .into_iter()
+            .find_map(|run| RunConfig::read(&run.join("config.toml")).ok())?;
+        Some(if config.input.storage().has_joints() {
+            models::RECOMMENDED
+        } else {
+            models::FOR_ANY_CLOUDS
+        })
+    }
+
     pub fn config(&self, init: Option<&Model>, dataset: &Dataset) -> Result<RunConfig> {
+        let begun = self.begun_model();
         let mut config = match (&self.model, init) {
             (None, Some(init)) => RunConfig::for_model(init.config())?,
-            (model, _) => {
-                read_config(model.as_deref().unwrap_or(models::RECOMMENDED), Some(dataset))?
-            }
+            (model, _) => read_config(model.as_deref().or(begun), Some(dataset))?,
         };
         self.set.apply(&mut config)?;
         config.training.epochs = self.epochs.unwrap_or(config.training.epochs);

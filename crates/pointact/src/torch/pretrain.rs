@@ -1,16 +1,16 @@
 use anyhow::{Context, Result, ensure};
-use models::body::BodyEncoder;
+use joints::BodyEncoder;
 use pointact::commands::Pretrain;
 use pointact::display::Display;
 use pointact::output::Output;
 use serde_json::json;
 use std::fs;
-use training::{Pretrained, Pretraining, Progress};
+use training::{Pretrained, Pretraining, Progress, Score};
 
 /// Lines of progress in a run.
 const REPORTS: usize = 40;
 
-pub fn run(Pretrain { bvh, out, steps, seed }: Pretrain, output: Output) -> Result<()> {
+pub fn run(Pretrain { bvh, out, steps, everyday, seed }: Pretrain, output: Output) -> Result<()> {
     let name = printable::name(&out);
     ensure!(!out.exists(), "{name} exists\n  help: name a new file");
     // Now, and not after an hour's training.
@@ -19,6 +19,20 @@ pub fn run(Pretrain { bvh, out, steps, seed }: Pretrain, output: Output) -> Resu
         .with_context(|| format!("cannot write {name}"))?;
     let motions: Vec<_> =
         datasets::read_captures(&bvh)?.into_iter().map(|capture| capture.0).collect();
+    if let Some(each) = everyday {
+        let display = Display::with_bar();
+        let (model, evaluation) =
+            training::train_everyday(&motions, each as usize, seed, &|progress| {
+                display.show(progress)
+            })?;
+        drop(display);
+        model.save(&out)?;
+        let Score { correct, total, .. } = evaluation.score();
+        return output.print(
+            &format!("Wrote {name}. Of {total} synthetic clips that it did not learn, {correct} are right."),
+            json!({"model": out.to_string_lossy(), "correct": correct, "total": total}),
+        );
+    }
     let total = steps.map_or(Pretraining::default().steps, |steps| steps as usize);
 
     let (display, every, mut sum) = (Display::with_bar(), total.div_ceil(REPORTS), 0.0);

@@ -55,6 +55,16 @@ fn train(command: &Train, team: &dyn Team, device: Device, output: Output) -> Re
         display.show(progress);
     };
     display.note(&describe(&job.split));
+    if command.model.is_none()
+        && init.is_none()
+        && !command.resume
+        && !job.config.input.storage().has_joints()
+    {
+        display.note(&format!(
+            "The clips show no dense human body, so the model is {}",
+            models::FOR_ANY_CLOUDS
+        ));
+    }
     let Sensing { channels, declutter, .. } = job.config.input.sensing;
     if !channels.is_empty() {
         display.note(&format!("Each point brings its {}", printable::names(&Vec::from(channels))));

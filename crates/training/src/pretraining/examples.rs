@@ -1,10 +1,10 @@
 //! Batches of drawn bodies, and how far a guess is from their joints.
 
 use crate::Result;
-use bodies::skeleton::{JOINTS, NAMES, TWINS};
 use bodies::{Repertoire, Snapshot};
 use graph_torch::tensor_of;
-use models::body::{self, Joints, network::POINTS};
+use joints::skeleton::{JOINTS, NAMES, TWINS};
+use joints::{Joints, network::POINTS};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -32,7 +32,8 @@ impl Examples {
             rng.set_stream((stream * count + number) as u64);
             loop {
                 let Snapshot { points, joints } = Snapshot::random(poses, &mut rng);
-                if let Some((middle, cloud)) = body::input(&points)? {
+                if points.len() >= joints::FEWEST_POINTS {
+                    let (middle, cloud) = joints::input(&points)?;
                     return Ok((
                         cloud,
                         joints.map(|joint| [0, 1, 2].map(|axis| joint[axis] - middle[axis])),

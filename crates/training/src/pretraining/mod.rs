@@ -1,13 +1,16 @@
 //! Teaches the body encoder from motion capture alone, drawn on procedural bodies.
 
+mod everyday;
 mod examples;
 mod muon;
+
+pub use everyday::train_everyday;
 
 use crate::{Error, Result};
 use bodies::{Motion, Repertoire};
 use examples::Examples;
 use graph_torch::{Mode, Network, weights_of};
-use models::body::network::{self, AWAY, FIRST_GUESS, FOUND};
+use joints::network::{self, AWAY, FIRST_GUESS, FOUND};
 use models::graph::Weights;
 use muon::Muon;
 use tch::nn::{self, OptimizerConfig, VarStore};
@@ -15,10 +18,6 @@ use tch::{Device, Kind};
 
 const BATCH: usize = 128;
 const RATE: f64 = 4e-3;
-/// One motion in this many is only scored on, in runs of [`TOGETHER`].
-const HELD_OUT_EVERY: usize = 20;
-/// Neighbouring takes are often of one person doing one thing.
-const TOGETHER: usize = 10;
 /// Batches that the result is scored on.
 const SCORED: usize = 32;
 
@@ -34,7 +33,7 @@ pub struct Pretraining {
 /// A trained body encoder.
 #[derive(Clone, Debug)]
 pub struct Pretrained {
-    /// For [`BodyEncoder::save`](models::body::BodyEncoder::save).
+    /// For [`BodyEncoder::save`](joints::BodyEncoder::save).
     pub weights: Weights,
     /// The mean and the median metres between a joint and the truth, on drawn frames.
     pub errors: [f64; 2],
@@ -55,10 +54,7 @@ impl Pretraining {
         motions: &[Motion],
         mut progress: impl FnMut(usize, f64),
     ) -> Result<Pretrained> {
-        let is_held_out = |number: usize| number / TOGETHER % HELD_OUT_EVERY == HELD_OUT_EVERY / 2;
-        let those = |held_out| {
-            motions.iter().enumerate().filter(move |m| is_held_out(m.0) == held_out).map(|m| m.1)
-        };
+        let those = |held_out| datasets::held_out(motions, held_out);
         let poses = Repertoire::of(those(false)).ok_or(Error::NoMotion)?;
 
         let (graph, variables) = (network::graph()?, VarStore::new(Device::Cpu));

@@ -35,12 +35,15 @@ pub const PARENTS: [usize; JOINTS] =
 pub const TWINS: [usize; JOINTS] =
     [0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 16, 17, 18, 19, 12, 13, 14, 15];
 
-pub(crate) const PELVIS: usize = 0;
-pub(crate) const CHEST: usize = 1;
-pub(crate) const NECK: usize = 2;
-pub(crate) const HEAD: usize = 3;
-/// The first of each limb's four joints: right, then left.
-pub(crate) const SHOULDERS: [usize; 2] = [4, 8];
-pub(crate) const HIPS: [usize; 2] = [12, 16];
-/// The sign of x on each side.
-pub(crate) const SIDES: [f32; 2] = [-1.0, 1.0];
+/// Its place among the joints.
+pub const PELVIS: usize = 0;
+/// Its place.
+pub const CHEST: usize = 1;
+/// Its place.
+pub const NECK: usize = 2;
+/// Its place.
+pub const HEAD: usize = 3;
+/// The first of each arm's four joints: right, then left.
+pub const SHOULDERS: [usize; 2] = [4, 8];
+/// The first of each leg's.
+pub const HIPS: [usize; 2] = [12, 16];

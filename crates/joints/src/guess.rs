@@ -1,6 +1,6 @@
 //! Which way a person faces, decided over a whole clip.
 
-use super::Joints;
+use crate::Joints;
 
 /// What a frame's log-odds count for, and the most that they can be. Frames repeat each other's mistakes.
 const TRUST: f32 = 0.2;

@@ -4,7 +4,6 @@
 //! `pointact`; it is one key because the order of several would differ from save to save.
 //! It holds a checksum of the rest of itself and of every tensor. A file may have none.
 
-use crate::{Error, Result};
 use graph::Weights;
 use ndarray::ArrayD;
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
@@ -19,6 +18,19 @@ use xxhash_rust::xxh3::Xxh3;
 
 const KEY: &str = "pointact";
 const CHECKSUM: &str = "checksum";
+
+/// The result of an operation of this crate.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a file could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {problem}", printable::name(path))]
+pub struct Error {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong.
+    pub problem: String,
+}
 
 /// What a file says besides its tensors.
 pub trait Header: Serialize + DeserializeOwned {
@@ -101,8 +113,8 @@ impl Archive {
         Self::of(path, read(path).map_err(|error| problem(path, error))?)
     }
 
-    /// `path` names it in errors.
-    pub(crate) fn of<H: Header>(path: &Path, bytes: Vec<u8>) -> Result<(Self, H)> {
+    /// The same for one that is in memory. `path` names it in errors.
+    pub fn of<H: Header>(path: &Path, bytes: Vec<u8>) -> Result<(Self, H)> {
         let (_, metadata) = SafeTensors::read_metadata(&bytes).map_err(|error| {
             problem(path, format_args!("cut short, or not a {} file ({error})", H::FORMAT))
         })?;
@@ -169,6 +181,7 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(crate) fn problem(path: &Path, what: impl fmt::Display) -> Error {
-    Error::File { path: path.to_owned(), problem: what.to_string() }
+/// An error about a file.
+pub fn problem(path: &Path, what: impl fmt::Display) -> Error {
+    Error { path: path.to_owned(), problem: what.to_string() }
 }

@@ -1,6 +1,6 @@
 //! The encoder's layers.
 
-use bodies::skeleton::JOINTS;
+use crate::skeleton::JOINTS;
 use graph::{Graph, Result};
 
 /// Points of an input.
