@@ -12,6 +12,7 @@ import onnxruntime
 
 BUILT = Path(sys.argv[1]).resolve()
 PRESETS = [
+    "bodymap",
     "pointmap-lite",
     "pointmapnet",
     "pointmapnet-small",
@@ -51,7 +52,7 @@ with tempfile.TemporaryDirectory() as name:
     # Three training clips keep even the largest presets quick.
     table = (folder / "data/clips.csv").read_text().splitlines()
     (folder / "data/clips.csv").write_text("\n".join(table[:4]))
-    lattice = np.random.default_rng(0).integers(0, [3, 9, 2], (6, 12, 3)) / 5 + [0, -0.8, 3]
+    lattice = np.random.default_rng(0).integers(0, [3, 9, 2], (6, 36, 3)) / 5 + [0, -0.8, 3]
     (folder / "lone").mkdir()
     np.save(folder / "lone/sparse.npy", lattice.astype(np.float32))
 
@@ -62,3 +63,4 @@ with tempfile.TemporaryDirectory() as name:
     run("examples/p4transformer", *brief, "--out=p4transformer")
     check("p4transformer")
     check("pointmap-lite-utd")
+    check("everyday")

@@ -28,14 +28,20 @@ ENCODER: Config = {
 MIXER = {"blocks": 1, "inter_frame": "mlp", "inter_frame_width": 7, "intra_frame_width": 9}
 FRAMES = {"kind": "frames", "stored_points": 40, "thinning": "random", "focus": 0}
 FRAMES |= {"stillness": False, "duration": False}
+RECIPE: Config = {"frames": 5, "points": 40, "draws": 1, "scale": "height", "centre": "box"}
+LITE: Config = {
+    "maps": "both",
+    "head_width": 0,
+    "encoder": ENCODER | {"levels": [], "widths": [8, 12, 10]},
+    "mixer": MIXER | {"blocks": 2, "inter_frame": "convolution"},
+}
 VOXELS = {"size": 0.035, "augment_first": False}
 STREAMS = {"kind": "streams", "threshold": 0.5, "fine": "persistent", "descriptor": True}
 
 
 def config_of(architecture: str, form: Config, **network: object) -> Config:
-    recipe = {"frames": 5, "points": 40, "draws": 1, "scale": "height", "centre": "box"}
     network = {"architecture": architecture, "head_width": 10} | network
-    return {"input": recipe | {"form": form}, "network": network}
+    return {"input": RECIPE | {"form": form}, "network": network}
 
 
 def sfcnet(fusion: str) -> Config:
@@ -52,14 +58,17 @@ CONFIGS = {
         encoder=ENCODER | {"grouping": "ball_query"},
         mixer=MIXER | {"blocks": 0},
     ),
-    "pointmap-lite": config_of(
-        "pointmapnet",
-        FRAMES | {"duration": True},
-        maps="both",
-        head_width=0,
-        encoder=ENCODER | {"levels": [], "widths": [8, 12, 10]},
-        mixer=MIXER | {"blocks": 2, "inter_frame": "convolution"},
-    ),
+    "pointmap-lite": config_of("pointmapnet", FRAMES | {"duration": True}, **LITE),
+    "bodymap": {
+        "input": RECIPE | {"form": {"kind": "body", "stored_points": 128, "focus": 0}},
+        "network": {
+            "architecture": "bodymap",
+            "width": 6,
+            "blocks": 2,
+            "points_share": 30,
+            "points": LITE,
+        },
+    },
     "sfcnet": sfcnet("attention"),
     "sfcnet-concat": sfcnet("concat"),
     "3dv": config_of(

@@ -173,7 +173,7 @@ class PointMapNet(nn.Module):
     def centroids(self, clips: Tensor) -> list[Tensor]:
         return centroids(clips.flatten(0, 1), self.encoder.config)
 
-    def forward(self, clips: Tensor, centres: list[Tensor]) -> Tensor:
+    def features(self, clips: Tensor, centres: list[Tensor]) -> Tensor:
         """`clips` is `[batch, frames, points, channels]`."""
         actions = self.encoder(clips.flatten(0, 1), centres).unflatten(0, clips.shape[:2])
         maps = []
@@ -181,8 +181,67 @@ class PointMapNet(nn.Module):
             maps.append(self.appearance.blocks(actions).max(1).values)
         if self.maps != "appearance":
             maps.append(self.motion.blocks((actions[:, 1:] - actions[:, :-1]).abs()).sum(1))
-        scores: Tensor = self.head(torch.cat(maps, 1))
+        return torch.cat(maps, 1)
+
+    def forward(self, clips: Tensor, centres: list[Tensor]) -> Tensor:
+        scores: Tensor = self.head(self.features(clips, centres))
         return scores
+
+
+class Skeleton(nn.Module):
+    """Convolutions over the places, bones and steps of 20 joints."""
+
+    NECK = 2
+    PARENTS = (0, 0, 1, 2, 2, 4, 5, 6, 2, 8, 9, 10, 0, 12, 13, 14, 0, 16, 17, 18)
+
+    def __init__(self, width: int, blocks: int) -> None:
+        super().__init__()
+        self.embedding = Dense(9 * len(self.PARENTS) + 1, width)
+        self.blocks = nn.ModuleList(Dense(3 * width, width) for _ in range(blocks))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        joints, frames = rows[..., :3], rows.shape[1]
+        others = (torch.arange(len(self.PARENTS), device=rows.device) != self.NECK)[:, None]
+        places = joints - joints[:, :, self.NECK, None] * others
+        places = places - 0.8 * places.mean(1, keepdim=True)
+        bones = joints - joints[:, :, list(self.PARENTS)]
+        steps = 6 * (joints - torch.cat([joints[:, :1], joints[:, :-1]], 1))
+        features = [part.flatten(2) for part in (places, bones, steps)] + [rows[..., 3:4].mean(2)]
+        sequence = self.embedding(torch.cat(features, 2))
+        for number, block in enumerate(self.blocks):
+            padded = functional.pad(sequence, (0, 0, 2**number, 2**number))
+            taps = [padded[:, :frames], sequence, padded[:, -frames:]]
+            sequence = sequence + block(torch.cat(taps, 2))
+        return torch.cat([sequence.max(1).values, sequence.mean(1)], 1)
+
+
+class BodyMap(PointMapNet):
+    """With both branches, and the weighted mean of their logits."""
+
+    def __init__(self, config: Config, classes: int) -> None:
+        network = config["network"]
+        recipe = config["input"] | {"form": {"stillness": False, "duration": True}}
+        super().__init__({"input": recipe, "network": network["points"]}, classes)
+        self.share = network["points_share"] / 100
+        self.joints = Skeleton(network["width"], network["blocks"])
+        heads = {"joints": Head(2 * network["width"], 0, classes), "points": self.head}
+        outputs = nn.ModuleDict({name: head.output for name, head in heads.items()})
+        for head in heads.values():
+            del head.output
+        self.add_module("head", nn.ModuleDict({**heads, "output": outputs}))
+
+    def centroids(self, clips: Tensor) -> list[Tensor]:
+        return super().centroids(clips[:, :, 20:])
+
+    def forward(self, clips: Tensor, centres: list[Tensor]) -> Tensor:
+        joints = self.joints(clips[:, :, :20])
+        points = self.features(clips[:, :, 20:], centres)
+        return torch.lerp(self.logits("joints", joints), self.logits("points", points), self.share)
+
+    def logits(self, branch: str, features: Tensor) -> Tensor:
+        for layer in (f"{branch}.hidden", f"{branch}.norm", f"output.{branch}"):
+            features = self.get_submodule(f"head.{layer}")(features)
+        return features
 
 
 class Stream(nn.Module):
@@ -256,6 +315,8 @@ class ThreeDv(nn.Module):
 
 def build(config: Config, classes: int) -> PointMapNet | SfcNet | ThreeDv:
     architecture = config["network"]["architecture"]
+    if architecture == "bodymap":
+        return BodyMap(config, classes)
     if architecture == "pointmapnet":
         return PointMapNet(config, classes)
     return SfcNet(config, classes) if architecture == "sfcnet" else ThreeDv(config, classes)

@@ -18,6 +18,7 @@ import numpy as np
 from timing import measure, median_ms
 
 PRESETS = [
+    "bodymap",
     "pointmap-lite",
     "pointmapnet-small",
     "sfcnet-small",

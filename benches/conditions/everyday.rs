@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 use bodies::{Activity, Everyday, FILM_FPS, Motion};
 use datasets::{Cache, Entry, held_out, read_captures};
-use models::Model;
 use models::clips::Clip;
+use models::{Live, Model};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -28,9 +28,9 @@ const SHARED: [(&str, &str); 14] = [
     ("walk", "walk"),
     ("wave", "wave"),
 ];
-/// CMU's plain falls, and the seconds of each take that hold the fall.
-const FALLS: [(&str, [f32; 2]); 3] =
-    [("90_16", [0.0, 9.0]), ("90_17", [0.0, 9.0]), ("90_18", [0.0, 9.0])];
+/// CMU's takes that name a fall. The first three are plain, and the simulated falls were shaped after
+/// a look at them. The others end acrobatics, and steered nothing.
+const FALLS: [&str; 7] = ["90_16", "90_17", "90_18", "85_15", "88_04", "90_12", "90_13"];
 /// Bodies and views of each.
 const VIEWS: u64 = 100;
 
@@ -71,36 +71,49 @@ pub fn print_real(model: &Model, dataset: &str, parts: [&[Entry]; 2]) -> Result<
     Ok(())
 }
 
-pub fn print_falls(model: &Model, bvh: &Path) -> Result<()> {
+pub fn print_falls(model: &Model, bvh: &Path, with_tests: bool) -> Result<()> {
     let (motions, files): (Vec<_>, Vec<_>) = read_captures(bvh)?.into_iter().unzip();
-    for (take, [from, to]) in FALLS {
+    for take in &FALLS[..if with_tests { FALLS.len() } else { 3 }] {
         let at = files
             .iter()
-            .position(|file| file.file_stem().is_some_and(|stem| stem == take))
-            .context(take)?;
-        let fall = motions[at].between(from, to);
-        println!("captured fall {take}: {:?}", labels(model, VIEWS, |_| fall.clone())?);
+            .position(|file| file.file_stem().is_some_and(|stem| stem == *take))
+            .context(*take)?;
+        print_views(model, take, VIEWS, |_| motions[at].clone())?;
     }
     let others = Everyday::of(held_out(&motions, true));
     for (activity, name) in Activity::ALL {
         let views = if activity == Activity::Fall { 4 * VIEWS } else { VIEWS };
-        println!("synthetic {name}: {:?}", labels(model, views, |rng| others.draw(activity, rng))?);
+        print_views(model, name, views, |rng| others.draw(activity, rng))?;
     }
     Ok(())
 }
 
-fn labels(
+/// What `predict` calls each view, and in how many `watch` reports a fall.
+fn print_views(
     model: &Model,
+    name: &str,
     views: u64,
     motion: impl Fn(&mut ChaCha8Rng) -> Motion + Sync,
-) -> Result<BTreeMap<&str, usize>> {
+) -> Result<()> {
     let label = |view| {
         // Training has the low seeds.
         let rng = &mut ChaCha8Rng::seed_from_u64(u64::MAX - view);
         let clip = Clip { frames: motion(rng).film(rng), fps: FILM_FPS };
-        Ok(model.predict(&model.config().input.prepare(&clip)?)?.label)
+        let (mut live, mut events) = (Live::new(model, Default::default()), Vec::new());
+        for (frame, points) in clip.frames.iter().enumerate() {
+            events.extend(live.push(frame as f64 / f64::from(FILM_FPS), points)?);
+        }
+        let falls =
+            events.into_iter().chain(live.finish()?).any(|event| event.what.label() == "fall");
+        Ok((model.predict(&model.config().input.prepare(&clip)?)?.label, falls))
     };
-    Ok(tally((0..views).into_par_iter().map(label).collect::<Result<Vec<_>>>()?))
+    let found = (0..views).into_par_iter().map(label).collect::<Result<Vec<_>>>()?;
+    let watched = found.iter().filter(|view| view.1).count();
+    println!(
+        "{name}: {:?}; a fall is watched in {watched}",
+        tally(found.iter().map(|view| view.0))
+    );
+    Ok(())
 }
 
 fn tally<'a>(labels: impl IntoIterator<Item = &'a str>) -> BTreeMap<&'a str, usize> {

@@ -54,7 +54,7 @@ fn main() -> Result<()> {
             let test = if fold.is_some() { Vec::new() } else { test };
             everyday::print_real(&model, &dataset, [&train, &test])?;
         }
-        bvh.map_or(Ok(()), |bvh| everyday::print_falls(&model, &bvh))?;
+        bvh.map_or(Ok(()), |bvh| everyday::print_falls(&model, &bvh, fold.is_none()))?;
     }
     Ok(())
 }

@@ -64,15 +64,6 @@ impl Motion {
         (0..count as usize).map(move |at| self.pose((at as f32 + 0.5) / count, 1.0))
     }
 
-    /// The part between two times in seconds.
-    pub fn between(&self, from: f32, to: f32) -> Self {
-        const FPS: f32 = 30.0;
-        let seconds = self.seconds();
-        let time = |frame| ((from + frame as f32 / FPS) / seconds).clamp(0.0, 1.0);
-        let frames = 0..=(FPS * (to - from).min(seconds)) as usize;
-        Self::of_poses(frames.map(|frame| self.pose(time(frame), 1.0)).collect(), FPS)
-    }
-
     /// How long it takes at its own pace.
     pub fn seconds(&self) -> f32 {
         match &self.0 {

@@ -44,6 +44,9 @@ impl Repertoire {
                 _ => {}
             }
         }
+        if arms > 0.9 {
+            hands_together(&mut pose, rng);
+        }
         vary_posture(&mut pose, rng);
         // Hardly any take has somebody who falls, or lies on the floor.
         if rng.random_bool(0.07) {
@@ -100,4 +103,18 @@ fn gesture(pose: &mut Pose, side: usize, rng: &mut impl Rng) {
     );
     let hand = &mut pose.bones[SHOULDERS[side] + 3];
     *hand = (*hand + 0.5 * Vector3::from(rng.sample::<[f32; 3], _>(UnitSphere))).normalize();
+}
+
+/// Both hands alike before the trunk, where they are hardest to see: apart, meeting or crossed.
+fn hands_together(pose: &mut Pose, rng: &mut impl Rng) {
+    let target =
+        Vector3::from([-0.65..0.25, -0.6..0.3, 0.22..0.75].map(|range| rng.random_range(range)));
+    let pole = Vector3::new(rng.random_range(0.0..1.0), -0.7, rng.random_range(-0.3..0.4));
+    for side in 0..2 {
+        pose.reach(
+            side,
+            target + 0.06 * Vector3::from(rng.sample::<[f32; 3], _>(UnitSphere)),
+            pole,
+        );
+    }
 }

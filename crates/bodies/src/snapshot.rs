@@ -73,6 +73,21 @@ fn add_props(
             );
         }
     }
+    // The edges of a seat that somebody has just left, or stands beside.
+    if pelvis.y - floor >= 0.65 && rng.random_bool(0.1) {
+        let seat = Point3::new(
+            pelvis.x + rng.random_range(-0.15..0.15),
+            floor + rng.random_range(0.35..0.55),
+            pelvis.z - 0.1,
+        );
+        for _ in 0..rng.random_range(1..5) {
+            let from = seat
+                + Vector3::new(rng.random_range(-0.28..0.28), 0.0, rng.random_range(-0.3..0.0));
+            let along = [-Vector3::z(), -Vector3::z(), -Vector3::y(), Vector3::y()]
+                [rng.random_range(..4usize)];
+            add(from, rng.random_range(0.1..0.5f32) * along, rng.random_range(0.015..0.06));
+        }
+    }
     if rng.random_bool(0.06) {
         let [from, along] = [0.6, 0.4].map(|most| {
             Vector3::from(rng.sample::<[f32; 3], _>(UnitSphere)) * rng.random_range(0.0..most)

@@ -62,7 +62,8 @@ pub struct Augmentation {
     /// The most stillness that is added at each end, as a share of the action.
     #[serde(default)]
     pub pause: f32,
-    /// The share of inputs that lose their points below some height, as behind a table.
+    /// The share of inputs that lose their points below some height, as behind a table. Their joints
+    /// are found anew.
     #[serde(default)]
     pub hide: f32,
     /// The share of inputs that are mirrored. Under a half, so that a class never loses to the mirror

@@ -30,6 +30,10 @@ pub enum Error {
         "the model was trained on clouds that had to be turned upright, and nothing says where up is in this one\n  help: give `up`: z for most radars and ROS, or -y if it is upright already"
     )]
     NoUp,
+    #[error(
+        "this model needs a body's shape, but no frame has more than {0} points\n  help: for a radar, train pointmap-lite on its own clips"
+    )]
+    NoBody(usize),
     #[error("not a prepared clip, or a damaged one")]
     Damaged,
     #[error("its format version {0} needs a newer pointact")]

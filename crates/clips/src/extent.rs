@@ -68,6 +68,11 @@ impl Extent {
         (0..3).map(|axis| self.high[axis] - self.low[axis]).fold(0.0, f32::max)
     }
 
+    /// The y of its lowest points.
+    pub fn bottom(&self) -> f32 {
+        self.high[1]
+    }
+
     pub fn origin(&self, centre: Centre) -> Point {
         let middle = [0, 1, 2].map(|axis| self.low[axis].midpoint(self.high[axis]));
         match centre {

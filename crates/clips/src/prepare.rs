@@ -44,6 +44,8 @@ pub struct Measures {
     pub distance: f32,
     /// How it came to be upright.
     pub origin: Origin,
+    /// The most points that are stored of a frame.
+    pub points: usize,
 }
 
 impl PreparedClip {
@@ -94,7 +96,15 @@ impl PreparedClip {
     pub fn measures(&self) -> Measures {
         let Self { fingerprint, seconds, origin, .. } = *self;
         let distance = self.extent.origin(Centre::Median).into_iter().fold(0.0, f32::hypot);
-        Measures { fingerprint, seconds, metres: self.extent.longest_side(), distance, origin }
+        let points = self.counts().max().unwrap_or(0);
+        Measures {
+            fingerprint,
+            seconds,
+            metres: self.extent.longest_side(),
+            distance,
+            origin,
+            points,
+        }
     }
 
     /// How many points each of its frames has.

@@ -70,9 +70,7 @@ impl Recipe {
     /// The metres that a unit of a clip's inputs stands for.
     pub fn unit(&self, clip: &PreparedClip) -> f32 {
         match self.form {
-            Form::Body(_) if !clip.joints.is_empty() => {
-                USUAL_HEIGHT * Track::of(&clip.joints, clip.seconds).size
-            }
+            Form::Body(_) if !clip.joints.is_empty() => USUAL_HEIGHT * Track::of(clip).size,
             _ => clip.extent.unit(self.scale),
         }
     }
@@ -89,6 +87,12 @@ impl Recipe {
         let plausible = usual.min(USUAL_HEIGHT) / 100.0..=30.0 * usual.max(USUAL_HEIGHT / 2.0);
         let fits = self.fits_any_unit() || metres == 0.0 || plausible.contains(&metres);
         if fits { Ok(()) } else { Err(Error::OtherUnit { metres, usual }) }
+    }
+
+    /// Refuses a clip with too few [points](crate::Measures::points) to have joints, if it needs them.
+    pub fn check_density(&self, points: usize) -> Result<()> {
+        let fits = !self.storage().has_joints() || points >= joints::FEWEST_POINTS;
+        if fits { Ok(()) } else { Err(Error::NoBody(points)) }
     }
 
     /// Thins a clip in metres.

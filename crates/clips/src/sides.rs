@@ -5,10 +5,10 @@ use crate::track::Vector;
 use joints::skeleton::{HIPS, NECK, SHOULDERS};
 use ndarray::Array3;
 
-/// A class's mirror image must be this much nearer to its twin than to any other class, itself too.
-const MARGIN: f32 = 0.85;
-/// Nor may it be more than this many times as far from its twin as the nearest other class is.
-const LIKENESS: f32 = 0.9;
+/// A class's mirror image must be this much nearer to its twin than to the class itself.
+const MARGIN: f32 = 0.75;
+/// And about as near as the twin's nearest other class is, or nearer.
+const LIKENESS: f32 = 1.05;
 
 /// Some places in each frame.
 type Path = Vec<Vec<Vector>>;
@@ -38,12 +38,17 @@ pub fn mirror_classes(classes: &[Vec<Array3<f32>>]) -> Vec<usize> {
             others.map(|other| *other.1).fold(f32::INFINITY, f32::min)
         };
         let takes = |class: usize, twin: usize| {
-            let apart = across[class][twin];
-            apart < MARGIN * nearest(&across[class], twin)
-                && apart < LIKENESS * nearest(&row(&plain[twin]), twin)
+            across[class][twin] < nearest(&across[class], twin).min(MARGIN * across[class][class])
         };
+        let unlikeness =
+            |class: usize, twin: usize| across[class][twin] / nearest(&row(&plain[twin]), twin);
         for (a, b) in (0..classes.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            if twins[a] == a && twins[b] == b && takes(a, b) && takes(b, a) {
+            let is_free = twins[a] == a && twins[b] == b;
+            if is_free
+                && takes(a, b)
+                && takes(b, a)
+                && unlikeness(a, b).midpoint(unlikeness(b, a)) < LIKENESS
+            {
                 twins.swap(a, b);
             }
         }

@@ -1,5 +1,6 @@
 //! What a clip's joints say of the person: when they act, where they face, and how large they are.
 
+use crate::PreparedClip;
 use joints::Joints;
 use joints::skeleton::{CHEST, HEAD, HIPS, NECK, PARENTS, SHOULDERS};
 use nalgebra::{Rotation3, Vector3};
@@ -29,11 +30,13 @@ pub struct Track {
 }
 
 impl Track {
-    /// There is a frame.
-    pub fn of(frames: &[Joints], seconds: f32) -> Self {
+    /// The clip has joints.
+    pub fn of(clip: &PreparedClip) -> Self {
+        let (frames, seconds, bottom) = (&clip.joints, clip.seconds, clip.extent.bottom());
         let moment = ((MOMENT * frames.len() as f32 / seconds).round() as usize).clamp(1, 12);
-        let start = resting(|at| &frames[at], frames.len(), moment);
-        let end = frames.len() - resting(|at| &frames[frames.len() - 1 - at], frames.len(), moment);
+        let start = resting(|at| &frames[at], frames.len(), moment, bottom);
+        let end = frames.len()
+            - resting(|at| &frames[frames.len() - 1 - at], frames.len(), moment, bottom);
         let active = if end > start + 3 { start..end } else { 0..frames.len() };
 
         let frames = &frames[active.clone()];
@@ -62,8 +65,13 @@ pub fn bone(joints: &Joints, joint: usize) -> Vector {
     Vector::from(joints[joint]) - Vector::from(joints[PARENTS[joint]])
 }
 
-/// How many of the first frames can go.
-fn resting<'a>(frame: impl Fn(usize) -> &'a Joints, count: usize, moment: usize) -> usize {
+/// How many of the first frames can go. Joints below the `bottom` of the view are only guessed.
+fn resting<'a>(
+    frame: impl Fn(usize) -> &'a Joints,
+    count: usize,
+    moment: usize,
+    bottom: f32,
+) -> usize {
     let frames = |range: Range<usize>| range.map(|at| frame(at.min(count - 1)));
     let mut values = Vec::new();
     let rest: Joints = array::from_fn(|joint| {
@@ -74,10 +82,9 @@ fn resting<'a>(frame: impl Fn(usize) -> &'a Joints, count: usize, moment: usize)
         })
     });
     let is_away = |joints: &Joints| {
-        joints
-            .iter()
-            .zip(&rest)
-            .any(|(a, b)| (Vector::from(*a) - Vector::from(*b)).norm() > STIRRED)
+        joints.iter().zip(&rest).any(|(a, b)| {
+            b[1] < bottom + STIRRED && (Vector::from(*a) - Vector::from(*b)).norm() > STIRRED
+        })
     };
     let stirs = |at: &usize| frames(*at..at + moment + 1).all(is_away);
     (0..count).find(stirs).map_or(0, |first| first.saturating_sub(moment))

@@ -23,6 +23,10 @@ pub fn evaluate(
     overlap.check_clips(model.trained_on(), &split.test, &clips)?;
     let metres = percentiles(&clips, |clip| clip.metres)[1];
     model.check_unit(metres)?;
+    model
+        .config()
+        .input
+        .check_density(percentiles(&clips, |clip| clip.points as f32)[1] as usize)?;
     clips.iter().try_for_each(|clip| model.check_up(clip.measures().origin))?;
     let mixed = MixedUnits::among(split.test.iter().zip(clips.iter().map(Stored::measures)));
     Note::of_size(metres, clips[0].measures().origin.kind, model.trained_on())

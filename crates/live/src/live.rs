@@ -290,6 +290,9 @@ impl<M: Scorer> Live<M> {
         let clip = recipe.storage().assemble_timed(&shown, &Timing { times, step })?;
         // A window may hold a mere speck, which is no reason to stop watching.
         self.model.check_size(clip.measures().metres.max(clips::USUAL_HEIGHT))?;
+        if recipe.check_density(clip.measures().points).is_err() {
+            return Ok(Vec::new());
+        }
         Ok((0..draws).map(|draw| recipe.input(&clip, draw)).collect::<clips::Result<_>>()?)
     }
 

@@ -164,8 +164,10 @@ impl Model {
         }
     }
 
-    /// Refuses a clip whose [up](Self::check_up) or [unit](Self::check_unit) cannot be right.
+    /// Refuses a clip whose [up](Self::check_up) or [unit](Self::check_unit) cannot be right, or that
+    /// is [too sparse](clips::Recipe::check_density).
     pub fn check_clip(&self, clip: Measures) -> Result<()> {
+        self.config().input.check_density(clip.points)?;
         self.check_up(clip.origin).and_then(|()| self.check_unit(clip.metres))
     }
 

@@ -45,7 +45,7 @@ impl Recognizer {
     /// Labels a clip in metres: x right, y down, z forward.
     pub fn predict(&self, clip: &Clip) -> Result<Prediction<'_>> {
         let clip = self.model.config().input.prepare(clip)?;
-        self.model.check_unit(clip.measures().metres)?;
+        self.model.check_clip(clip.measures())?;
         self.model.predict(&clip)
     }
 }

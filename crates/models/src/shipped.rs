@@ -1,12 +1,13 @@
 //! Trained models that are built in. `weights/README.md` is their card.
 
-const SHIPPED: [(&str, &[u8]); 2] = [
+const SHIPPED: [(&str, &[u8]); 3] = [
+    ("everyday", include_bytes!("../weights/everyday.safetensors")),
     ("pointmap-lite-msr", include_bytes!("../weights/pointmap-lite-msr.safetensors")),
     ("pointmap-lite-utd", include_bytes!("../weights/pointmap-lite-utd.safetensors")),
 ];
 
 /// The names of the trained models that [`Model::load`](crate::Model::load) takes in place of a file.
-pub fn shipped_names() -> [&'static str; 2] {
+pub fn shipped_names() -> [&'static str; 3] {
     SHIPPED.map(|model| model.0)
 }
 

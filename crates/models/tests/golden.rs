@@ -11,7 +11,7 @@ use std::fs;
 fn every_network_matches_pytorch_on_every_processor() {
     let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden")).unwrap();
     let files: Vec<_> = files.map(|file| file.unwrap().path()).collect();
-    assert_eq!(files.len(), 6);
+    assert_eq!(files.len(), 7);
     for (path, processor) in
         files.iter().flat_map(|f| Processor::all().into_iter().map(move |p| (f, p)))
     {

@@ -94,7 +94,7 @@ fn the_file_alone_gives_the_same_predictions() {
 
 #[test]
 fn every_model_gives_finite_scores_for_one_frame_or_no_key_voxel() {
-    let passing_by: Clip = (0..40).map(|frame| [[frame as f32 * 0.1, 0.0, 2.0]]).collect();
+    let passing_by: Clip = (0..40).map(|frame| [[frame as f32 * 0.1, 0.0, 2.0]; 32]).collect();
     let one_frame: Clip = clip(0.1).frames.into_iter().take(1).collect();
     for preset in ModelConfig::preset_names() {
         let recognizer = Recognizer::new(model(preset, 0));
@@ -115,7 +115,7 @@ fn every_model_gives_finite_scores_for_one_frame_or_no_key_voxel() {
 
 #[test]
 fn fine_tuning_starts_from_all_weights_but_those_of_new_classes() {
-    for name in models::shipped_names() {
+    for name in ["pointmap-lite-msr", "pointmap-lite-utd"] {
         let shipped = Model::load(name, Device::Cpu).unwrap();
         assert_eq!(shipped.config(), &ModelConfig::preset("pointmap-lite").unwrap());
         let classes = ["fall", "draw x"].map(String::from).into();

@@ -161,7 +161,7 @@ fn what_was_trained_on_is_not_scored_unless_asked() {
 
 /// A run of one step on ten clips, which leaves the weights as good as unchanged.
 fn after_one_step(scratch: &Scratch, out: &str, flags: &str) -> HashMap<String, Tensor> {
-    let still = "--device cpu --epochs 1 --set training.learning_rate=1e-9";
+    let still = "--model pointmap-lite --device cpu --epochs 1 --set training.learning_rate=1e-9";
     scratch.json(&format!("train --data data --out {out} {still} {flags}"));
     let checkpoint = scratch.path(out).join("checkpoint.safetensors");
     Tensor::read_safetensors(checkpoint).unwrap().into_iter().collect()

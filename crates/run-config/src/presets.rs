@@ -59,6 +59,7 @@ impl RunConfig {
         }
         config.training = TrainingConfig { epochs: 30, batch: 64, dropout: 0.2, ..config.training };
         config.augmentation = Augmentation {
+            hide: 0.0,
             mirror: 0.0,
             blend: 0.2,
             pace: 0.2,
@@ -176,7 +177,7 @@ const OF_BODIES: Augmentation = Augmentation {
     vigour: 0.3,
     tempo: 0.3,
     pause: 0.3,
-    hide: 0.4,
+    hide: 0.15,
     mirror: 0.25,
     blend: 0.4,
     ..AUGMENTATION

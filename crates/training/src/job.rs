@@ -240,6 +240,7 @@ impl Job<'_> {
     ) -> Result<()> {
         let recipe = &self.config.input;
         recipe.check_unit(metres, clips::USUAL_HEIGHT)?;
+        recipe.check_density(percentiles(clips, |clip| clip.points as f32)[1] as usize)?;
         if !self.allow_mixed_sizes && !recipe.fits_any_unit() {
             let mixed = MixedUnits::among(entries.iter().zip(clips.iter().map(Stored::measures)));
             mixed.map_or(Ok(()), |mixed| Err(Error::MixedUnits(mixed)))?;

@@ -2,7 +2,7 @@
 //! `benches/golden.py` writes.
 
 use graph_torch::{Mode, Network, weights_of};
-use models::{ModelConfig, outputs};
+use models::{ModelConfig, NetworkConfig, outputs};
 use safetensors::SafeTensors;
 use std::collections::HashMap;
 use tch::nn::VarStore;
@@ -30,7 +30,11 @@ fn matches_pytorch(name: &str) {
     let weights = weights_of(&before.collect()).unwrap();
     let model = Network::new(&VarStore::new(Device::Cpu).root(), &graph, &weights).unwrap();
     let (clips, logits) = (take("clips"), graph.output(outputs::LOGITS).unwrap());
-    let forward = |mode| model.run(&clips, mode, &[], &[logits]).unwrap().remove(0);
+    let forward = |mode| {
+        let logits = model.run(&clips, mode, &[], &[logits]).unwrap().remove(0);
+        let NetworkConfig::BodyMap(network) = &config.network else { return logits };
+        logits.select(1, 0).lerp(&logits.select(1, 1), network.points_share as f64 / 100.0)
+    };
 
     assert_close("eval", &forward(Mode::Eval), &take("eval_scores"));
     let scores = forward(Mode::Train);
@@ -58,6 +62,11 @@ fn pointmapnet_with_plain_sum_pooling_and_ball_query() {
 #[test]
 fn pointmap_lite() {
     matches_pytorch("pointmap-lite");
+}
+
+#[test]
+fn bodymap() {
+    matches_pytorch("bodymap");
 }
 
 #[test]

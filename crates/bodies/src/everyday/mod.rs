@@ -71,11 +71,6 @@ impl Everyday {
         Self(cuts::cut(motions))
     }
 
-    /// How many stretches of the motion capture show an activity.
-    pub fn captured(&self, activity: Activity) -> usize {
-        self.0.get(&activity).map_or(0, Vec::len)
-    }
-
     /// A new performance of one.
     pub fn draw(&self, activity: Activity, rng: &mut impl Rng) -> Motion {
         let mut poses = self.plain(activity, rng);
@@ -114,7 +109,7 @@ impl Everyday {
                 let other = other[at * other.len() / count];
                 let (mut body, arms) = match activity {
                     Wave | Punch => (other, *pose),
-                    Run | GetUp | Background => continue,
+                    Run | Walk | GetUp | Background => continue,
                     _ => (*pose, other),
                 };
                 (0..2).for_each(|side| body.graft_arm(side, &arms));
@@ -138,4 +133,45 @@ fn grounded(pose: Pose) -> Pose {
 
 fn frames(seconds: f32) -> usize {
     (seconds * FPS).round() as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use joints::skeleton::PELVIS;
+
+    fn drawn(activity: Activity) -> impl Iterator<Item = Motion> {
+        (0..20)
+            .map(move |seed| Everyday::of([]).draw(activity, &mut ChaCha8Rng::seed_from_u64(seed)))
+    }
+
+    #[test]
+    fn a_fall_ends_on_the_floor_and_never_under_it() {
+        for fall in drawn(Activity::Fall) {
+            let frames: Vec<_> = fall.poses(FPS).map(|pose| Body::usual().joints(&pose)).collect();
+            assert!(frames[0][PELVIS].y > 0.35 && frames[frames.len() - 1][PELVIS].y < 0.3);
+            assert!(frames.iter().all(|joints| joints[PELVIS].y > 0.0));
+        }
+    }
+
+    #[test]
+    fn the_rules_find_what_the_scripts_write() {
+        use Activity::*;
+        for activity in [Bend, SitDown, Squat] {
+            let padded = |motion: Motion| {
+                let poses: Vec<_> = motion.poses(FPS).collect();
+                Motion::of_poses(
+                    [vec![poses[0]; 24], poses.clone(), vec![poses[poses.len() - 1]; 24]].concat(),
+                    FPS,
+                )
+            };
+            let found = Everyday::of(&drawn(activity).map(padded).collect::<Vec<_>>()).0;
+            let others = found.iter().filter(|(own, _)| ![activity, Background].contains(own));
+            assert!(
+                found[&activity].len() >= 5
+                    && others.map(|other| other.1.len()).sum::<usize>() <= 2,
+                "{activity:?}"
+            );
+        }
+    }
 }

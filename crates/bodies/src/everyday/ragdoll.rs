@@ -19,6 +19,9 @@ const CHEST_CAGE: [usize; 5] = [CHEST, NECK, HEAD, SHOULDERS[0], SHOULDERS[1]];
 const HIP_CAGE: [usize; 4] = [PELVIS, CHEST, HIPS[0], HIPS[1]];
 /// Metres. A neck that is lower has landed.
 const LANDED: f32 = 0.35;
+/// Of the spring that keeps a trunk upright, for each unit of its mass.
+const STIFFNESS: f32 = 90.0;
+const DAMPING: f32 = 8.0;
 
 /// Two joints, the least and the most metres between them, and how much of an error an iteration mends.
 struct Link([usize; 2], [f32; 2], f32);
@@ -27,7 +30,7 @@ struct Link([usize; 2], [f32; 2], f32);
 /// `None` if they were not up, or did not land.
 pub fn fall(before: &[Pose], rng: &mut impl Rng) -> Option<Vec<Pose>> {
     let (body, last) = (Body::usual(), rng.random_range(1..before.len().max(2)));
-    let lead = before.get(last.saturating_sub(frames(rng.random_range(0.1..0.9)))..=last)?;
+    let lead = before.get(last.saturating_sub(frames(rng.random_range(0.1..3.0)))..=last)?;
     let mut poses: Vec<_> = lead.iter().copied().map(grounded).collect();
     let [earlier, mut joints] = [2, 1].map(|back| body.joints(&poses[poses.len() - back]));
     if joints[NECK].y < 0.85 {
@@ -40,21 +43,33 @@ pub fn fall(before: &[Pose], rng: &mut impl Rng) -> Option<Vec<Pose>> {
         if rng.random_bool(0.25) { rng.random_range(1.0..3.5) } else { 0.0 },
     );
     let travel = (joints[PELVIS] - earlier[PELVIS]) * FPS;
+    // Feet that shoot out can throw the body up, and some people end up sitting.
+    let (travel, sits) =
+        (travel + slip * rng.random_range(0.0..0.7) * Vector3::y(), rng.random_bool(0.25));
     let mut speeds =
         joints.map(|joint| travel + way * (push * joint.y - slip * (1.0 - joint.y).max(0.0)));
     let (links, grip) = (links(&joints, rng), if slip > 0.0 { 0.03 } else { 0.5 });
     // People resist, so they go down more slowly than a doll.
     let step = rng.random_range(0.65..1.05) / FPS / STEPS_A_FRAME as f32;
-    let (mut landed, stays) = (None, frames(rng.random_range(0.3..1.2)));
-    for frame in 0..frames(3.5) {
+    let (mut landed, stays) = (None, frames(rng.random_range(0.3..2.0)));
+    for frame in 0..frames(4.5) {
         for _ in 0..STEPS_A_FRAME {
+            if sits && joints[PELVIS].y < 0.6 {
+                let upright = (joints[PELVIS] + Vector3::new(0.0, 0.5, 0.0) - joints[NECK])
+                    * STIFFNESS
+                    - DAMPING * (speeds[NECK] - speeds[PELVIS]);
+                CHEST_CAGE.iter().for_each(|&joint| speeds[joint] += step * upright);
+                HIP_CAGE.iter().for_each(|&joint| speeds[joint] -= step * upright * 1.25);
+            }
             let moved =
                 advance(&joints, &speeds, &links, step, if landed.is_some() { 0.5 } else { grip });
             speeds = array::from_fn(|joint| 0.997 * (moved[joint] - joints[joint]) / step);
             joints = moved;
         }
         poses.push(Pose::of_joints(&joints, body.leg()));
-        landed = landed.or((joints[NECK].y < LANDED && joints[PELVIS].y < LANDED).then_some(frame));
+        landed = landed
+            .or(((sits || joints[NECK].y < LANDED) && joints[PELVIS].y < 0.6 * LANDED)
+                .then_some(frame));
         if landed.is_some_and(|landed| frame > landed + stays) {
             return Some(poses);
         }

@@ -180,9 +180,8 @@ impl<R: Rng> Script<'_, R> {
     }
 
     fn wave(&mut self, rest: Stance) {
-        let (length, both) = (self.any(0.5..1.0), self.rng.random_bool(0.25));
-        let (middle, swing, ahead) =
-            (self.any(0.15..0.8), self.any(0.25..0.8), self.any(0.05..0.5));
+        let (length, both) = (self.any(0.4..1.0), self.rng.random_bool(0.2));
+        let (middle, swing, ahead) = (self.any(0.0..0.8), self.any(0.15..0.8), self.any(0.05..0.6));
         let drop = (0.9 - length).max(0.0) * self.any(0.0..1.0);
         let at = |angle: f32| {
             let hand = Vector3::new(length * angle.sin(), length * angle.cos() - drop, ahead);
@@ -196,7 +195,7 @@ impl<R: Rng> Script<'_, R> {
             self.stances[0] = at(middle + way)
         }
         let beat = 0.15 + swing * length * self.any(0.1..0.9);
-        for stroke in 0..self.rng.random_range(2..8).min((2.6 / beat) as usize) {
+        for stroke in 0..self.rng.random_range(2..7).min((2.2 / beat) as usize) {
             self.go(at(middle + way * [-1.0, 1.0][stroke % 2]), 0.9 * beat..1.1 * beat);
         }
         if from_rest {
@@ -209,8 +208,11 @@ impl<R: Rng> Script<'_, R> {
         let rest = if self.rng.random_bool(0.25) { self.seated(rest) } else { rest };
         self.stances[0] = rest;
         let both = self.rng.random_bool(0.3);
-        for _ in 0..self.rng.random_range(0..4) {
-            let hand = self.hand([-0.5..0.8, -0.7..0.8, 0.25..0.8]);
+        // A hand that moves about above the shoulder is waving.
+        let raised = self.rng.random_range(0..4);
+        for key in 0..self.rng.random_range(0..4) {
+            let hand =
+                self.hand([-0.5..0.8, if key == raised { 0.0..0.9 } else { -0.7..0.0 }, 0.25..0.8]);
             self.go(
                 Stance { hands: [hand, if both { hand } else { rest.hands[1] }], ..rest },
                 0.4..1.0,
@@ -223,8 +225,8 @@ impl<R: Rng> Script<'_, R> {
     /// On the spot.
     fn gait(mut self, rest: Stance, runs: bool) -> Vec<Pose> {
         let [period, lift, heel, elbow, bounce] = match runs {
-            true => [0.55..0.9, 0.15..1.0, 0.3..1.1, 0.4..0.72, 0.02..0.08],
-            false => [0.95..1.7, 0.25..1.1, 0.1..0.5, 0.8..1.0, 0.0..0.005],
+            true => [0.55..1.15, 0.05..1.0, 0.2..1.1, 0.4..0.72, 0.01..0.08],
+            false => [0.95..1.7, 0.25..1.1, 0.1..0.5, 0.85..1.0, 0.0..0.005],
         }
         .map(|range| self.any(range));
         let (swing, carry) = (self.any(0.05..0.5), if runs { self.any(0.5..1.0) } else { 0.15 });
@@ -299,13 +301,14 @@ impl<R: Rng> Script<'_, R> {
         };
         if self.rng.random() {
             self.stances[0] = self.lying(rest);
+            let from_sitting = self.rng.random_bool(0.25);
             let sitting = legs(
                 self.any(1.7..2.3),
                 self.any(0.4..1.6),
                 self.any(-0.4..0.2),
                 [0.3, -0.9, -0.2],
             );
-            self.go(sitting, 0.9..2.0);
+            if from_sitting { self.stances[0] = sitting } else { self.go(sitting, 0.9..2.0) }
         } else {
             self.stances[0] = legs(-PI / 2.0, 0.0, PI / 2.0, [0.4, 0.1, 0.2]);
             self.go(legs(0.1, 1.7, 1.4, [0.1, -0.1, 0.95]), 0.9..2.0);

@@ -1,8 +1,9 @@
 use super::frames::focused_picks;
 use crate::error::check_setting;
+use crate::storage::guess_of;
 use crate::take::Take;
 use crate::track::{Track, Vector};
-use crate::{Augmentation, Kept, Result, Thinning, USUAL_HEIGHT, manner};
+use crate::{Augmentation, Kept, PreparedClip, Result, Thinning, USUAL_HEIGHT, manner};
 use joints::Joints;
 use joints::skeleton::{JOINTS, NECK, TWINS};
 use ndarray::{Array3, s};
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use std::array;
 
 /// In body heights below the neck, the highest and the lowest edge of what may hide the legs.
-const EDGES: std::ops::Range<f32> = 0.3..0.85;
+const EDGES: std::ops::Range<f32> = 0.22..0.7;
 
 /// For each frame, a person's 20 joints and then some points. The clip has lost its still ends, and
 /// is turned and scaled by the person's own shoulders, hips and bones.
@@ -66,9 +67,9 @@ impl BodyForm {
         take: &mut Take,
         augmentation: &Augmentation,
         values: &mut Vec<f32>,
-    ) {
+    ) -> Result<()> {
         let (clip, [frames, rows, channels]) = (take.clip, take.recipe.shape());
-        let track = Track::of(&clip.joints, clip.seconds);
+        let track = Track::of(clip);
         let linear = track.turn.matrix() / (USUAL_HEIGHT * track.size);
         let place = |point| -> [f32; 3] { (linear * (Vector::from(point) - track.origin)).into() };
 
@@ -78,19 +79,26 @@ impl BodyForm {
         let duration = 0.25 * (take.seconds() * length as f32).ln();
         let times: Vec<_> =
             take.shares(augmentation).map(|share| first + share * (last - first)).collect();
-        let joints_at = |&time: &f64| -> Joints {
+        let is_cut = take.rng.random::<f32>() < augmentation.hide;
+        let edge = if is_cut { take.rng.random_range(EDGES) } else { f32::INFINITY };
+        let lowest = track.origin.y + edge * USUAL_HEIGHT * track.size;
+        let joints_at = |&time: &f64| -> Result<Joints> {
             let ([before, after], share) = clip.spacing.around(clip.frames.len(), time);
+            if is_cut {
+                return Ok(
+                    seen_above(clip, if share < 0.5 { before } else { after }, lowest)?.map(place)
+                );
+            }
             let at = |frame: usize, joint: usize| Vector::from(clip.joints[frame][joint]);
-            array::from_fn(|joint| place(at(before, joint).lerp(&at(after, joint), share).into()))
+            Ok(array::from_fn(|joint| {
+                place(at(before, joint).lerp(&at(after, joint), share).into())
+            }))
         };
-        let mut skeletons: Vec<_> = times.iter().map(joints_at).collect();
+        let mut skeletons: Vec<_> = times.iter().map(joints_at).collect::<Result<_>>()?;
         manner::vary(&mut skeletons, augmentation, &mut take.rng);
         let neck = skeletons.iter().map(|joints| Vector::from(joints[NECK])).sum::<Vector>()
             / frames as f32;
 
-        let is_cut = take.rng.random::<f32>() < augmentation.hide;
-        let edge = if is_cut { take.rng.random_range(EDGES) } else { f32::INFINITY };
-        let lowest = track.origin.y + edge * USUAL_HEIGHT * track.size;
         for (time, skeleton) in times.into_iter().zip(skeletons) {
             for joint in skeleton {
                 values.extend(take.deform_joint(Vector::from(joint) - neck));
@@ -105,5 +113,14 @@ impl BodyForm {
                 take.write_channels(&frame.values, index, values);
             }
         }
+        Ok(())
     }
+}
+
+/// The joints that the encoder finds in the part of a frame that is above some y.
+fn seen_above(clip: &PreparedClip, frame: usize, lowest: f32) -> Result<Joints> {
+    let mut points = clip.frames[frame].unpacked().points;
+    points.retain(|point| point[1] < lowest);
+    let whole = &clip.joints[frame];
+    Ok(if points.len() < joints::FEWEST_POINTS { *whole } else { guess_of(&points)?.nearer(whole) })
 }

@@ -70,7 +70,7 @@ impl Form {
         let mut values = Vec::with_capacity(shape.iter().product());
         match self {
             Self::Frames(form) => form.write(take, &mut values),
-            Self::Body(form) => form.write(take, augmentation, &mut values),
+            Self::Body(form) => form.write(take, augmentation, &mut values)?,
             Self::Streams(form) => form.write(take, &mut values)?,
             Self::Ranks(form) => form.write(take, &mut values)?,
         }

@@ -10,7 +10,7 @@ use std::path::{self, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Eval {
-    /// A run folder, a model file, pointmap-lite-msr or pointmap-lite-utd
+    /// A run folder, a model file, everyday, pointmap-lite-msr or pointmap-lite-utd
     model: PathBuf,
     #[command(flatten)]
     data: DataArguments,

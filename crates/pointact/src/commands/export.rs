@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Export {
-    /// A run folder, a model file, pointmap-lite-msr or pointmap-lite-utd
+    /// A run folder, a model file, everyday, pointmap-lite-msr or pointmap-lite-utd
     model: PathBuf,
     /// The ONNX file
     #[arg(long, value_name = "F.onnx")]

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Predict {
-    /// A run folder, a model file, pointmap-lite-msr or pointmap-lite-utd
+    /// A run folder, a model file, everyday, pointmap-lite-msr or pointmap-lite-utd
     model: PathBuf,
     /// Files of depth or points, or folders of frames
     #[arg(required = true, value_name = "CLIP")]

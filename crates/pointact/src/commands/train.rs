@@ -29,7 +29,7 @@ pub struct Train {
     /// Continue the run in RUN from its checkpoint, or start it if it has none
     #[arg(long, requires = "out")]
     pub resume: bool,
-    /// Fine-tune this model: a run folder, a model file, pointmap-lite-msr or pointmap-lite-utd
+    /// Fine-tune this model: a run folder, a model file, everyday, pointmap-lite-msr or pointmap-lite-utd
     #[arg(long, value_name = "MODEL")]
     pub init: Option<PathBuf>,
     #[command(flatten)]

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Watch {
-    /// A run folder, a model file, pointmap-lite-msr or pointmap-lite-utd
+    /// A run folder, a model file, everyday, pointmap-lite-msr or pointmap-lite-utd
     model: PathBuf,
     /// A clip, a folder that is filling with frames, or - for stdin: raw 16-bit frames, or with no camera a table of points
     source: PathBuf,

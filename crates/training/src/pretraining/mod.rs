@@ -7,12 +7,14 @@ mod muon;
 pub use everyday::train_everyday;
 
 use crate::{Error, Result};
-use bodies::{Motion, Repertoire};
+use bodies::{Activity, Everyday, Motion, Repertoire};
 use examples::Examples;
 use graph_torch::{Mode, Network, weights_of};
 use joints::network::{self, AWAY, FIRST_GUESS, FOUND};
 use models::graph::Weights;
 use muon::Muon;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 use tch::nn::{self, OptimizerConfig, VarStore};
 use tch::{Device, Kind};
 
@@ -43,7 +45,7 @@ pub struct Pretrained {
 
 impl Default for Pretraining {
     fn default() -> Self {
-        Self { steps: 16_000, seed: 0 }
+        Self { steps: 18_000, seed: 0 }
     }
 }
 
@@ -55,7 +57,12 @@ impl Pretraining {
         mut progress: impl FnMut(usize, f64),
     ) -> Result<Pretrained> {
         let those = |held_out| datasets::held_out(motions, held_out);
-        let poses = Repertoire::of(those(false)).ok_or(Error::NoMotion)?;
+        // Motion capture has few falls, and little that is done before a camera.
+        let (everyday, rng) =
+            (Everyday::of(those(false)), &mut ChaCha8Rng::seed_from_u64(self.seed));
+        let activities = Activity::ALL.into_iter().cycle().take(those(false).count() / 2);
+        let drawn: Vec<_> = activities.map(|activity| everyday.draw(activity.0, rng)).collect();
+        let poses = Repertoire::of(those(false).chain(&drawn)).ok_or(Error::NoMotion)?;
 
         let (graph, variables) = (network::graph()?, VarStore::new(Device::Cpu));
         let network = Network::new(&variables.root(), &graph, &graph.first_weights(self.seed))?
