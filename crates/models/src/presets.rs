@@ -111,7 +111,7 @@ fn bodymap() -> ModelConfig {
         network: NetworkConfig::BodyMap(BodyMapConfig {
             width: 96,
             blocks: 3,
-            points_share: 40,
+            points_share: 45,
             points,
         }),
     }

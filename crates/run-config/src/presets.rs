@@ -178,7 +178,7 @@ const OF_BODIES: Augmentation = Augmentation {
     tempo: 0.3,
     pause: 0.3,
     hide: 0.15,
-    mirror: 0.25,
+    mirror: 0.2,
     blend: 0.4,
     ..AUGMENTATION
 };

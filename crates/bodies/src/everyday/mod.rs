@@ -149,7 +149,7 @@ mod tests {
     fn a_fall_ends_on_the_floor_and_never_under_it() {
         for fall in drawn(Activity::Fall) {
             let frames: Vec<_> = fall.poses(FPS).map(|pose| Body::usual().joints(&pose)).collect();
-            assert!(frames[0][PELVIS].y > 0.35 && frames[frames.len() - 1][PELVIS].y < 0.3);
+            assert!(frames[0][PELVIS].y > 0.35 && frames[frames.len() - 1][PELVIS].y < 0.45);
             assert!(frames.iter().all(|joints| joints[PELVIS].y > 0.0));
         }
     }

@@ -3,10 +3,12 @@
 use super::{FPS, frames, grounded};
 use crate::body::Body;
 use crate::pose::Pose;
+use crate::stance::{Stance, ease};
 use joints::skeleton::{CHEST, HEAD, HIPS, JOINTS, NECK, PARENTS, PELVIS, SHOULDERS};
 use nalgebra::{Point3, Rotation3, Vector3};
 use rand::{Rng, RngExt};
 use std::array;
+use std::ops::Range;
 use std::f32::consts::PI;
 
 type Joints = [Point3<f32>; JOINTS];
@@ -26,7 +28,7 @@ const DAMPING: f32 = 8.0;
 /// Two joints, the least and the most metres between them, and how much of an error an iteration mends.
 struct Link([usize; 2], [f32; 2], f32);
 
-/// Somebody who topples, slips or collapses after the start of a movement, and stays down. It is
+/// Somebody who topples, slips or collapses after the start of a movement, and stays on the floor. It is
 /// `None` if they were not up, or did not land.
 pub fn fall(before: &[Pose], rng: &mut impl Rng) -> Option<Vec<Pose>> {
     let (body, last) = (Body::usual(), rng.random_range(1..before.len().max(2)));
@@ -40,12 +42,12 @@ pub fn fall(before: &[Pose], rng: &mut impl Rng) -> Option<Vec<Pose>> {
     let way = Rotation3::new(rng.random_range(-PI..PI) * Vector3::y()) * Vector3::z();
     let (push, slip) = (
         rng.random_range(0.2..1.0),
-        if rng.random_bool(0.25) { rng.random_range(1.0..3.5) } else { 0.0 },
+        if rng.random_bool(0.35) { rng.random_range(1.0..3.5) } else { 0.0 },
     );
     let travel = (joints[PELVIS] - earlier[PELVIS]) * FPS;
     // Feet that shoot out can throw the body up, and some people end up sitting.
     let (travel, sits) =
-        (travel + slip * rng.random_range(0.0..0.7) * Vector3::y(), rng.random_bool(0.25));
+        (travel + slip * rng.random_range(0.0..0.9) * Vector3::y(), rng.random_bool(if slip > 0.0 { 0.45 } else { 0.15 }));
     let mut speeds =
         joints.map(|joint| travel + way * (push * joint.y - slip * (1.0 - joint.y).max(0.0)));
     let (links, grip) = (links(&joints, rng), if slip > 0.0 { 0.03 } else { 0.5 });
@@ -71,10 +73,23 @@ pub fn fall(before: &[Pose], rng: &mut impl Rng) -> Option<Vec<Pose>> {
             .or(((sits || joints[NECK].y < LANDED) && joints[PELVIS].y < 0.6 * LANDED)
                 .then_some(frame));
         if landed.is_some_and(|landed| frame > landed + stays) {
+            if sits || rng.random_bool(0.15) {
+                sit_up(&mut poses, rng);
+            }
             return Some(poses);
         }
     }
     None
+}
+
+/// Few people lie still after a fall.
+fn sit_up(poses: &mut Vec<Pose>, rng: &mut impl Rng) {
+    let (from, count) = (poses[poses.len() - 1], frames(rng.random_range(0.4..1.4)));
+    let mut pair = |range: Range<f32>| [range.clone(), range].map(|range| rng.random_range(range));
+    let hands = pair(-1.0..0.3).map(|y| Vector3::new(0.6, y, 0.1));
+    let stance = Stance { hands, hips: pair(1.5..2.3), spread: pair(0.0..0.6), knees: pair(0.1..1.3), lean: pair(-0.7..0.4)[0], twist: 0.0 };
+    let to = Pose { place: from.place, ..stance.pose().turned(from.facing_forward().inverse()) };
+    poses.extend((1..=count).map(|at| grounded(from.towards(&to, ease(at as f32 / count as f32)))));
 }
 
 fn links(joints: &Joints, rng: &mut impl Rng) -> Vec<Link> {
