@@ -34,6 +34,8 @@ pub enum Error {
         "this model needs a body's shape, but no frame has more than {0} points\n  help: for a radar, train pointmap-lite on its own clips"
     )]
     NoBody(usize),
+    #[error("the inputs must be of one shape, with 20 joints in each frame")]
+    NoJoints,
     #[error("not a prepared clip, or a damaged one")]
     Damaged,
     #[error("its format version {0} needs a newer pointact")]

@@ -1,7 +1,7 @@
 //! Finds the classes that are each other's mirror images, from their movements and not their names.
 
-use crate::BodyForm;
 use crate::track::Vector;
+use crate::{BodyForm, Result};
 use joints::skeleton::{HIPS, NECK, SHOULDERS};
 use ndarray::Array3;
 
@@ -17,20 +17,16 @@ type Path = Vec<Vec<Vector>>;
 ///
 /// `classes` has a few [`BodyForm`] inputs of each. Twins are one movement on the other side of the body,
 /// as with "raise left arm", or one hand's in the other direction, as with "swipe left".
-pub fn mirror_classes(classes: &[Vec<Array3<f32>>]) -> Vec<usize> {
+pub fn mirror_classes(classes: &[Vec<Array3<f32>>]) -> Result<Vec<usize>> {
+    BodyForm::check_shapes(classes.iter().flatten())?;
+    let mut mirrored = classes.to_vec();
+    mirrored.iter_mut().flatten().try_for_each(BodyForm::mirror)?;
     let mut twins: Vec<_> = (0..classes.len()).collect();
     for path in [whole_body, busier_hand] {
-        let paths = |mirror: bool| -> Vec<Vec<Path>> {
-            let of_input = |input: &Array3<f32>| {
-                let mut input = input.clone();
-                if mirror {
-                    BodyForm::mirror(&mut input);
-                }
-                path(&input)
-            };
-            classes.iter().map(|inputs| inputs.iter().map(of_input).collect()).collect()
+        let paths = |classes: &[Vec<Array3<f32>>]| -> Vec<Vec<Path>> {
+            classes.iter().map(|inputs| inputs.iter().map(path).collect()).collect()
         };
-        let (plain, mirrored) = (paths(false), paths(true));
+        let (plain, mirrored) = (paths(classes), paths(&mirrored));
         let row = |from: &[Path]| plain.iter().map(|to| distance(from, to)).collect::<Vec<_>>();
         let across: Vec<_> = mirrored.iter().map(|from| row(from)).collect();
         let nearest = |row: &[f32], but: usize| {
@@ -53,7 +49,7 @@ pub fn mirror_classes(classes: &[Vec<Array3<f32>>]) -> Vec<usize> {
             }
         }
     }
-    twins
+    Ok(twins)
 }
 
 /// Hands and feet, and the neck.

@@ -60,7 +60,7 @@ proptest! {
         let clip = performed("raise arm", seed);
         let (mut ours, theirs) = (input(&clip), input(&moved(&clip, |[x, y, z]| [-x, y, z])));
         let before = apart(&ours, &theirs);
-        BodyForm::mirror(&mut ours);
+        BodyForm::mirror(&mut ours).unwrap();
         prop_assert!(apart(&ours, &theirs) < 0.6 * before);
     }
 }
@@ -96,14 +96,15 @@ fn twins_are_found_by_hand_or_by_direction_and_other_classes_have_none() {
         .into_iter()
         .chain([class("kick", true)])
         .collect();
-    assert_eq!(mirror_classes(&classes), [2, 1, 0, 3, 4, 6, 5]);
+    assert_eq!(mirror_classes(&classes).unwrap(), [2, 1, 0, 3, 4, 6, 5]);
 }
 
 #[test]
 fn a_blend_takes_idle_limbs_whole_and_busy_ones_in_part() {
     let (waving, other) = (input(&performed("raise arm", 0)), input(&performed("kick", 1)));
     let mut blended = waving.clone();
-    BodyForm::blend(&mut blended, &other, 0.25);
+    BodyForm::blend(&mut blended, &other, 0.25).unwrap();
+    assert!(BodyForm::blend(&mut Array3::zeros((12, 19, 4)), &other, 0.25).is_err());
     let forearm = |of: &Array3<f32>, wrist: usize| {
         &of.slice(s![.., wrist, ..3]) - &of.slice(s![.., wrist - 1, ..3])
     };

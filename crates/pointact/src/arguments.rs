@@ -60,7 +60,7 @@ impl ConfigArguments {
 /// With no `model`, it is the one that suits the data.
 pub fn read_config(model: Option<&str>, dataset: Option<&Dataset>) -> Result<RunConfig> {
     let suited = || dataset.map_or(Ok(models::RECOMMENDED), RunConfig::recommended_for);
-    let model = model.map_or_else(|| suited(), Ok)?;
+    let model = model.map_or_else(suited, Ok)?;
     Ok(match Path::new(model) {
         path if path.extension().is_some() => RunConfig::read_for(path, dataset)?,
         _ => RunConfig::preset_for(model, dataset)?,

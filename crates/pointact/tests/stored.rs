@@ -44,6 +44,16 @@ fn version_2_of_prepared_clips_with_channels_and_gaps() {
 }
 
 #[test]
+fn version_3_of_prepared_clips_with_joints() {
+    let result =
+        version(3).json("eval model.safetensors --data set --split all --allow-trained --f32");
+    assert!(
+        result["correct"] == 3 && (result["loss"].as_f64().unwrap() - 0.4082).abs() < 1e-3,
+        "{result}"
+    );
+}
+
+#[test]
 #[cfg(feature = "train")]
 fn version_1_of_a_checkpoint() {
     let scratch = version(1);
@@ -57,6 +67,7 @@ fn version_1_of_a_checkpoint() {
 #[test]
 fn stored_and_built_in_models_keep_their_scores() {
     let scratch = version(1);
+    scratch.write("bodymap.safetensors", version(3).read("model.safetensors"));
     let clips = ["bow", "kick", "wave"].map(|action| format!("clips/{action}.npz"));
     for (model, expected) in [
         (
@@ -64,6 +75,9 @@ fn stored_and_built_in_models_keep_their_scores() {
             [("kick", 0.4784), ("kick", 0.5354), ("circle clockwise", 0.3849)],
         ),
         ("sfcnet.safetensors", [("bow", 0.3843), ("kick", 0.8899), ("wave", 0.5913)]),
+        // These two find their joints anew, and so also hold the built-in encoder fixed.
+        ("bodymap.safetensors", [("bow", 0.559), ("kick", 0.671), ("wave", 0.783)]),
+        ("everyday", [("bend", 0.786), ("kick", 0.792), ("wave", 0.853)]),
         ("3dv.safetensors", [("bow", 0.6853), ("kick", 0.8663), ("wave", 0.3491)]),
         (
             "pointmap-lite-msr",

@@ -105,8 +105,8 @@ impl<'a> Loader<'a> {
             if let Form::Body(_) = input.form {
                 let rng = &mut self.stream(epoch, 1 << 30 | clips[0].0 as u32);
                 rng.set_word_pos((clips[0].1 as u128) << 40);
-                mixing::mirror(&mut inputs, &mut labels, self.twins, augmentation.mirror, rng);
-                shares = mixing::blend(&mut inputs, augmentation.blend, rng);
+                mixing::mirror(&mut inputs, &mut labels, self.twins, augmentation.mirror, rng)?;
+                shares = mixing::blend(&mut inputs, augmentation.blend, rng)?;
             }
             let classes =
                 self.graph.width(self.graph.output(outputs::LOGITS).map_err(models::Error::from)?);

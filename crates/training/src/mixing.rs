@@ -6,8 +6,8 @@ use datasets::Stored;
 use ndarray::Array3;
 use rand::{Rng, RngExt};
 
-/// Clips of each class that are compared.
-const COMPARED: usize = 6;
+/// The most clips that are compared: of a class, and in all, since each meets every other.
+const COMPARED: [usize; 2] = [6, 720];
 
 /// For each class, that of its mirror image.
 pub fn twins(
@@ -16,12 +16,13 @@ pub fn twins(
     labels: &[i64],
     classes: usize,
 ) -> Result<Vec<usize>> {
+    let compared = (COMPARED[1] / classes).clamp(1, COMPARED[0]);
     let inputs = |class| {
         let own: Vec<_> = clips.iter().zip(labels).filter(|clip| *clip.1 == class).collect();
-        let spread = own.iter().step_by(own.len().div_ceil(COMPARED).max(1));
+        let spread = own.iter().step_by(own.len().div_ceil(compared).max(1));
         spread.map(|(clip, _)| Ok(recipe.input(&*clip.load()?, 0)?)).collect()
     };
-    Ok(clips::mirror_classes(&(0..classes as i64).map(inputs).collect::<Result<Vec<_>>>()?))
+    Ok(clips::mirror_classes(&(0..classes as i64).map(inputs).collect::<Result<Vec<_>>>()?)?)
 }
 
 /// Mirrors a `share` of the inputs.
@@ -31,22 +32,23 @@ pub fn mirror(
     twins: &[usize],
     share: f32,
     rng: &mut impl Rng,
-) {
+) -> Result<()> {
     for (input, label) in inputs.iter_mut().zip(labels).filter(|_| rng.random::<f32>() < share) {
-        BodyForm::mirror(input);
+        BodyForm::mirror(input)?;
         *label = twins.get(*label).copied().unwrap_or(*label);
     }
+    Ok(())
 }
 
 /// Blends each input with the next, and returns how far.
-pub fn blend(inputs: &mut [Array3<f32>], most: f32, rng: &mut impl Rng) -> Vec<f32> {
+pub fn blend(inputs: &mut [Array3<f32>], most: f32, rng: &mut impl Rng) -> Result<Vec<f32>> {
     let shares: Vec<_> = inputs.iter().map(|_| most * rng.random::<f32>()).collect();
     let first = inputs[0].clone();
     for (at, &share) in shares.iter().enumerate().filter(|_| most > 0.0) {
         let (own, later) = inputs[at..].split_at_mut(1);
-        BodyForm::blend(&mut own[0], later.first().unwrap_or(&first), share);
+        BodyForm::blend(&mut own[0], later.first().unwrap_or(&first), share)?;
     }
-    shares
+    Ok(shares)
 }
 
 /// Each input's probabilities: its own class, and a share for the next one's.

@@ -8,8 +8,8 @@ use joints::skeleton::{CHEST, HEAD, HIPS, JOINTS, NECK, PARENTS, PELVIS, SHOULDE
 use nalgebra::{Point3, Rotation3, Vector3};
 use rand::{Rng, RngExt};
 use std::array;
-use std::ops::Range;
 use std::f32::consts::PI;
+use std::ops::Range;
 
 type Joints = [Point3<f32>; JOINTS];
 
@@ -46,8 +46,10 @@ pub fn fall(before: &[Pose], rng: &mut impl Rng) -> Option<Vec<Pose>> {
     );
     let travel = (joints[PELVIS] - earlier[PELVIS]) * FPS;
     // Feet that shoot out can throw the body up, and some people end up sitting.
-    let (travel, sits) =
-        (travel + slip * rng.random_range(0.0..0.9) * Vector3::y(), rng.random_bool(if slip > 0.0 { 0.45 } else { 0.15 }));
+    let (travel, sits) = (
+        travel + slip * rng.random_range(0.0..0.9) * Vector3::y(),
+        rng.random_bool(if slip > 0.0 { 0.45 } else { 0.15 }),
+    );
     let mut speeds =
         joints.map(|joint| travel + way * (push * joint.y - slip * (1.0 - joint.y).max(0.0)));
     let (links, grip) = (links(&joints, rng), if slip > 0.0 { 0.03 } else { 0.5 });
@@ -87,7 +89,14 @@ fn sit_up(poses: &mut Vec<Pose>, rng: &mut impl Rng) {
     let (from, count) = (poses[poses.len() - 1], frames(rng.random_range(0.4..1.4)));
     let mut pair = |range: Range<f32>| [range.clone(), range].map(|range| rng.random_range(range));
     let hands = pair(-1.0..0.3).map(|y| Vector3::new(0.6, y, 0.1));
-    let stance = Stance { hands, hips: pair(1.5..2.3), spread: pair(0.0..0.6), knees: pair(0.1..1.3), lean: pair(-0.7..0.4)[0], twist: 0.0 };
+    let stance = Stance {
+        hands,
+        hips: pair(1.5..2.3),
+        spread: pair(0.0..0.6),
+        knees: pair(0.1..1.3),
+        lean: pair(-0.7..0.4)[0],
+        twist: 0.0,
+    };
     let to = Pose { place: from.place, ..stance.pose().turned(from.facing_forward().inverse()) };
     poses.extend((1..=count).map(|at| grounded(from.towards(&to, ease(at as f32 / count as f32)))));
 }

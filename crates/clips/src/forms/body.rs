@@ -3,7 +3,7 @@ use crate::error::check_setting;
 use crate::storage::guess_of;
 use crate::take::Take;
 use crate::track::{Track, Vector};
-use crate::{Augmentation, Kept, PreparedClip, Result, Thinning, USUAL_HEIGHT, manner};
+use crate::{Augmentation, Error, Kept, PreparedClip, Result, Thinning, USUAL_HEIGHT, manner};
 use joints::Joints;
 use joints::skeleton::{JOINTS, NECK, TWINS};
 use ndarray::{Array3, s};
@@ -30,17 +30,32 @@ impl BodyForm {
     pub(super) const CHANNELS: usize = 4;
 
     /// Makes an input of this form its mirror image.
-    pub fn mirror(input: &mut Array3<f32>) {
+    pub fn mirror(input: &mut Array3<f32>) -> Result<()> {
+        Self::check_shapes([&*input])?;
         for (joint, twin) in TWINS.into_iter().enumerate().filter(|(joint, twin)| joint < twin) {
             let (mut own, mut other) = input.multi_slice_mut((s![.., joint, ..], s![.., twin, ..]));
             ndarray::Zip::from(&mut own).and(&mut other).for_each(std::mem::swap);
         }
         input.slice_mut(s![.., .., 0]).mapv_inplace(|x| -x);
+        Ok(())
     }
 
     /// See [`Augmentation::blend`]. Both are inputs of one recipe of this form.
-    pub fn blend(input: &mut Array3<f32>, other: &Array3<f32>, share: f32) {
+    pub fn blend(input: &mut Array3<f32>, other: &Array3<f32>, share: f32) -> Result<()> {
+        Self::check_shapes([&*input, other])?;
         manner::blend(input, other, share);
+        Ok(())
+    }
+
+    pub(crate) fn check_shapes<'a>(
+        inputs: impl IntoIterator<Item = &'a Array3<f32>>,
+    ) -> Result<()> {
+        let mut first = None;
+        let fits = |input: &Array3<f32>| {
+            matches!(input.dim(), (1.., JOINTS.., 3..))
+                && *first.get_or_insert(input.dim()) == input.dim()
+        };
+        if inputs.into_iter().all(fits) { Ok(()) } else { Err(Error::NoJoints) }
     }
 
     pub(super) fn validate(&self, points: usize) -> Result<()> {
