@@ -52,9 +52,13 @@ impl Dataset {
     /// Whether half of some clips [show a body](clips::PreparedClip::shows_a_body) in a storage that
     /// has joints. It passes over those that cannot be read.
     pub fn shows_bodies(&self, storage: Storage) -> bool {
+        // Only a radar's returns are decluttered.
+        if storage.sensing.declutter {
+            return false;
+        }
         let shows = |source: &Source| Some(source.prepare(storage).ok()?.shows_a_body());
         let shown: Vec<_> = self.probed(PROBED / 2).into_par_iter().filter_map(shows).collect();
-        !storage.sensing.declutter && 2 * shown.iter().filter(|&&body| body).count() >= shown.len()
+        2 * shown.iter().filter(|&&body| body).count() >= shown.len()
     }
 
     fn probed(&self, count: usize) -> Vec<&Source> {

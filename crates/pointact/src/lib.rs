@@ -54,7 +54,7 @@ enum Command {
     Export(Export),
     /// Prepare a data set for a model ahead of training
     Prepare(Prepare),
-    /// Teach a body encoder from motion capture
+    /// Teach a body encoder, or the everyday model, from motion capture
     Pretrain(Pretrain),
     /// Write a synthetic data set
     Synth(Synth),

@@ -109,8 +109,8 @@ impl RunConfig {
             let network = ModelConfig::preset(name).ok()?.network;
             Some((network == model.network, discriminant(&network) == discriminant(&model.network)))
         };
-        let is_body = |form: &Form| matches!(form, Form::Body(_));
-        let fits = |name: &&str| (*name == models::RECOMMENDED) == is_body(&model.input.form);
+        let fits =
+            |name: &&str| (*name == models::RECOMMENDED) == model.input.storage().has_joints();
         let names = ModelConfig::preset_names().into_iter().filter(fits).rev();
         let name = names.max_by_key(likeness).unwrap_or(models::FOR_ANY_CLOUDS);
         let mut config = Self {

@@ -5,7 +5,7 @@ pub struct Pretrain {
     /// A folder of BVH files
     #[arg(long, value_name = "DIR")]
     pub bvh: PathBuf,
-    /// The encoder's new file
+    /// The new file of weights
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     /// Steps of 128 drawn frames [default: as many as the built-in one had]

@@ -63,10 +63,11 @@ impl Train {
     }
 
     pub fn config(&self, init: Option<&Model>, dataset: &Dataset) -> Result<RunConfig> {
-        let begun = self.begun_model();
         let mut config = match (&self.model, init) {
             (None, Some(init)) => RunConfig::for_model(init.config())?,
-            (model, _) => read_config(model.as_deref().or(begun), Some(dataset))?,
+            (model, _) => {
+                read_config(model.as_deref().or_else(|| self.begun_model()), Some(dataset))?
+            }
         };
         self.set.apply(&mut config)?;
         config.training.epochs = self.epochs.unwrap_or(config.training.epochs);
